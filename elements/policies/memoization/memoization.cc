@@ -25,6 +25,14 @@ const Share memo_budget{
     policy_section, "memo.budget",
     "1%",           "0%",
     "100%",         "Extra accesses that each table may cause, as a share of an epoch's."};
+const Count memo_free_epochs{
+    policy_section,
+    "memo.free_epochs",
+    "0",
+    "0",
+    "1000000",
+    "The first so many epochs have no budget to keep. Within a warm-up, they stand in for RMCC's "
+    "ageing, during which its table is live."};
 const Count memo_new_group_reads{
     policy_section,
     "memo.new_group_reads",
@@ -36,6 +44,8 @@ const Share memo_new_group_coverage{
     policy_section, "memo.new_group_coverage",
     "98%",          "0%",
     "100%",         "A new group starts above the counters of this share of reads."};
+
+constexpr uint64_t unlimited = uint64_t{1} << 62U;
 
 }  // namespace
 
@@ -63,17 +73,19 @@ Memoization::Memoization(const Counters& counters, const MemoStatistics& statist
       updates_(memo_update(settings)),
       epoch_length_(memo_epoch(settings)),
       budget_per_epoch_(memo_budget(settings).of(epoch_length_)),
+      free_epochs_(memo_free_epochs(settings)),
       blocks_covered_(blocks_covered),
       new_group_reads_(memo_new_group_reads(settings)),
       new_group_coverage_(memo_new_group_coverage(settings)),
       table_({memo_groups(settings), memo_group_size(settings), memo_evicted_groups(settings),
               memo_recent_values(settings)}),
       monitor_(table_.largest()),
-      budget_(budget_per_epoch_) {}
+      budget_(free_epochs_ > 0 ? unlimited : budget_per_epoch_) {}
 
 void Memoization::count_access() {
   if (++accesses_ < epoch_length_) return;
   accesses_ = 0;
+  if (epoch_ == free_epochs_) budget_ = 0;
   ++epoch_;
   budget_ += budget_per_epoch_;
   budget_ran_out_ = has_new_group_ = false;

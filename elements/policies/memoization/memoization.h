@@ -66,6 +66,7 @@ class Memoization {
   const bool updates_;
   const uint64_t epoch_length_;
   const uint64_t budget_per_epoch_;
+  const uint64_t free_epochs_;
   const uint64_t blocks_covered_;
   const uint64_t new_group_reads_;
   const Fraction new_group_coverage_;

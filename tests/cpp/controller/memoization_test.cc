@@ -74,6 +74,17 @@ TEST(Memoization, ARelevelWaitsUntilEnoughBudgetHasBeenCarriedOver) {
   EXPECT_EQ(memo.tally[counted.budget_spent], 126U);
 }
 
+TEST(Memoization, AFreeEpochPaysForAnyRelevelAndLeavesNothingOver) {
+  Memoized memo(small_budget + with("memo.free_epochs", 1));
+  memo.insert({5000});
+  EXPECT_EQ(memo.write_to(0), 5000U);
+  memo.pass(1000);
+  memo.insert({9000});
+  EXPECT_EQ(memo.write_to(0), 5001U);
+  memo.pass(1000);
+  EXPECT_EQ(memo.write_to(0), 9000U);
+}
+
 TEST(Memoization, OnceTheBudgetIsSpentOnlyAnOverflowThatComesAnywayAimsAtTheTable) {
   Memoized memo(small_budget + groups(2, 1));
   memo.insert({100, 5000});
