@@ -1,5 +1,5 @@
-"""The few quantities that stock SST components need as plain numbers, spelled as the model reads
-them. The model itself cannot be asked from inside sst's interpreter."""
+"""Quantities as plain numbers, spelled as the model reads them, for stock SST components and for
+the axes of pictures. The model itself cannot be asked from inside sst's interpreter."""
 
 import re
 from fractions import Fraction
@@ -15,6 +15,18 @@ _BYTES = {"": 1, "b": 1, "bytes": 1} | {
 }
 _HERTZ = {"hz": 1, "khz": 10**3, "mhz": 10**6, "ghz": 10**9}
 _PICOSECONDS = {"ps": 1, "ns": 10**3, "us": 10**6, "µs": 10**6, "ms": 10**9, "s": 10**12}
+_QUANTITY = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)\s*(\D*)")
+
+
+def magnitudes(texts: list[str]) -> list[float] | None:
+    """The quantities in one unit, or None if they have none in common, as 40cycles and 20ns."""
+    parts = [found for text in texts if (found := _QUANTITY.fullmatch(text.strip().lower()))]
+    if len(parts) < len(texts):
+        return None
+    for units in (_BYTES, _HERTZ, _PICOSECONDS, {"cycle": 1, "cycles": 1}, {"%": 1}):
+        if all(part[2] in units for part in parts):
+            return [float(part[1]) * units[part[2]] for part in parts]
+    return None
 
 
 def size_bytes(config: Config, key: str) -> int:
@@ -38,7 +50,7 @@ def cycles(config: Config, key: str) -> int:
 
 
 def _quantity(config: Config, key: str, units: dict[str, int]) -> int:
-    parts = re.fullmatch(r"([0-9]+\.?[0-9]*|\.[0-9]+)\s*(\D*)", config[key].strip().lower())
+    parts = _QUANTITY.fullmatch(config[key].strip().lower())
     value = Fraction(parts[1]) * units[parts[2]] if parts and parts[2] in units else None
     if value is None or value.denominator != 1:
         raise InputError(f"{key} = {quoted(config[key])}: expected {PARAMETERS[key]['allowed']}")

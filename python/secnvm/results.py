@@ -99,12 +99,12 @@ def means(by_workload: Sequence[Sequence[Document]]) -> list[Document]:
     rows = []
     for index, first in enumerate(by_workload[0]):
         ratios = [relative(runs[index], runs[0]) for runs in by_workload]
-        mean = {name: _geometric_mean(each[name] for each in ratios) for name in ratios[0]}
+        mean = {name: geometric_mean(each[name] for each in ratios) for name in ratios[0]}
         rows.append({"scheme": first["scheme"], **mean})
     return rows
 
 
-def _geometric_mean(ratios: Iterable[float | None]) -> float | None:
+def geometric_mean(ratios: Iterable[float | None]) -> float | None:
     # Leaving out a workload that has no ratio would pass a partial mean off as the whole.
     values = []
     for ratio in ratios:

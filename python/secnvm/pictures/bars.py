@@ -1,0 +1,207 @@
+"""Grouped bars and stacked bars."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from secnvm.pictures import scales
+from secnvm.pictures.bar_layout import PLOT_HEIGHT, Panel, lay_out
+from secnvm.pictures.labels import fitted, number
+from secnvm.pictures.picture import Cell, Picture, frame
+from secnvm.pictures.scales import Series, Spread, Values
+from secnvm.pictures.style import FAINT_INK, SMALL_POINTS, Look, house_style, looks
+from secnvm.results import geometric_mean
+
+_MOST_IN_A_LEGEND = 8  # With more, a name under each bar is easier to follow.
+
+
+@house_style()
+def grouped_bars(
+    groups: Sequence[str],
+    series: Series,
+    *,
+    ylabel: str,
+    title: str = "",
+    note: str = "",
+    mean: Literal["geometric", "arithmetic"] | None = None,
+    spread: Spread | None = None,
+    paper: Series | None = None,
+    reference: float | None = None,
+    log: bool | None = None,
+    width: float | None = None,
+) -> Picture:
+    """In each group, a bar for each series.
+
+    `mean` adds a last group, which is missing for a series that lacks a value. `spread` gives
+    bars a (lowest, highest), and `paper` a star: one for each group, and then one for the mean.
+    `reference` draws a line, such as 1 for ratios. On a log scale the bars grow from it, and
+    unless `log` says otherwise that scale is taken if there is one and the values span decades.
+    """
+    spread, paper = spread or {}, paper or {}
+    scales.require_values(series, len(groups))
+    if mean:
+        groups = [*groups, "geomean" if mean == "geometric" else "mean"]
+        series = {name: [*values, _mean(values, mean)] for name, values in series.items()}
+    if paper:
+        scales.require_values(paper, len(groups))
+    extent = scales.extent(series, paper, spread) + scales.present([[reference]])
+    if log is None:
+        log = reference is not None and scales.spans_decades(extent)
+    floor = _floor(extent, reference) if log else 0
+
+    named = len(series) > _MOST_IN_A_LEGEND
+    figure, panels = lay_out(groups, list(series), named, width)
+    look = looks(series)
+    for panel in panels:
+        axes, shown = panel.axes, slice(panel.groups.start, panel.groups.stop)
+        axes.set_yscale("log" if log else "linear")
+        for bar, (name, values) in enumerate(series.items()):
+            places, ranges = panel.places(bar), spread.get(name, [])[shown]
+            _draw_bars(panel, bar, [floor] * len(places), values[shown], look[name], log)
+            scales.draw_spread(axes, places, ranges)
+            if name in paper:
+                axes.plot(places, scales.gapped(paper[name][shown]), **scales.PAPER_MARK)
+            for place, value in zip(places, values[shown], strict=True):
+                if not value:
+                    _write(axes, place, floor, number(value))
+        scales.draw_reference(axes, reference)
+    if mean:
+        _set_mean_apart(panels[-1], series, paper, floor)
+    extent.append(floor)
+    _finish_axes(panels, extent, ylabel, log, _room_to_write(max(extent)) if mean else 0.06)
+    legend = {} if named else _legend(look)
+    frame(figure, title, legend | scales.paper_key(paper), note)
+    rows: list[list[Cell]] = [[name, *values] for name, values in series.items()]
+    rows += [[f"{name}, in the paper", *values] for name, values in paper.items()]
+    return Picture(figure, title, ["", *groups], rows)
+
+
+@house_style()
+def stacked_bars(
+    groups: Sequence[str],
+    stacks: Mapping[str, Series],
+    *,
+    ylabel: str,
+    title: str = "",
+    note: str = "",
+    reference: float | None = None,
+    width: float | None = None,
+) -> Picture:
+    """In each group, a bar for each stack: `stacks[bar][part]` has a value for each group.
+
+    A bar that lacks the value of a part is missing as a whole. A part that is 0 everywhere is
+    left out, and the others keep their looks.
+    """
+    scales.require_values({name: [0] for name in stacks}, 1)
+    for stack in stacks.values():
+        scales.require_values(stack, len(groups))
+    parts = dict.fromkeys(part for stack in stacks.values() for part in stack)
+    look = {
+        part: Look(index)
+        for index, part in enumerate(parts)
+        if any(any(stack.get(part, [])) for stack in stacks.values())
+    }
+    totals = {
+        name: [_total(values) for values in zip(*stack.values(), strict=True)]
+        for name, stack in stacks.items()
+    }
+    zeros = [0.0] * len(groups)
+    figure, panels = lay_out(groups, list(stacks), True, width)
+    for panel in panels:
+        for bar, (name, stack) in enumerate(stacks.items()):
+            bottoms = [None if totals[name][group] is None else 0.0 for group in panel.groups]
+            for part in look:
+                heights = [stack.get(part, zeros)[group] for group in panel.groups]
+                tops = [_total(pair) for pair in zip(bottoms, heights, strict=True)]
+                _draw_bars(panel, bar, bottoms, tops, look[part], log=False)
+                bottoms = tops
+            for place, top in zip(panel.places(bar), bottoms, strict=True):
+                _write(panel.axes, place, top or 0, number(top, 3))
+        scales.draw_reference(panel.axes, reference)
+    extent = scales.present([*totals.values(), [0, reference]])
+    _finish_axes(panels, extent, ylabel, log=False, headroom=_room_to_write(max(extent)))
+    frame(figure, title, _legend(look), note)
+    rows: list[list[Cell]] = [
+        [group, name, *(stack.get(part, zeros)[index] for part in look), totals[name][index]]
+        for index, group in enumerate(groups)
+        for name, stack in stacks.items()
+    ]
+    return Picture(figure, title, ["", "", *look, "total"], rows)
+
+
+def _total(values: Values) -> float | None:
+    return None if None in values else sum(scales.present([values]))
+
+
+def _mean(values: Values, kind: str) -> float | None:
+    if kind == "geometric":
+        return geometric_mean(values)
+    total = _total(values)
+    return None if total is None else total / len(values)
+
+
+def _floor(extent: Sequence[float], reference: float | None) -> float:
+    """A log scale has no 0 for bars to stand on."""
+    least = min((value for value in extent if value > 0), default=1)
+    return reference or 10.0 ** (math.ceil(math.log10(least)) - 1)
+
+
+def _draw_bars(
+    panel: Panel, bar: int, bottoms: Values, tops: Values, look: Look, log: bool
+) -> None:
+    for place, bottom, top in zip(panel.places(bar), bottoms, tops, strict=True):
+        if bottom is not None and top and (log or top != bottom):
+            panel.axes.bar(place, top - bottom, panel.bar_width, bottom, **look.bar)
+
+
+def _write(axes: Axes, place: float, height: float, text: str, lift: float = 2) -> None:
+    axes.annotate(
+        text,
+        (place, height),
+        (0.3, lift),
+        textcoords="offset points",
+        rotation=90,
+        ha="center",
+        va="bottom",
+        size=SMALL_POINTS - 0.5,
+        bbox={"facecolor": "white", "linewidth": 0, "pad": 0},
+        in_layout=False,
+    )
+
+
+def _room_to_write(highest: float) -> float:
+    share = (0.05 * max(4, len(number(highest, 3))) + 0.05) / PLOT_HEIGHT
+    return share / (1 - min(share, 0.6))
+
+
+def _set_mean_apart(panel: Panel, series: Series, paper: Series, floor: float) -> None:
+    if len(panel.groups) > 1:
+        panel.axes.axvline(len(panel.groups) - 1.5, color=FAINT_INK, linewidth=0.5, linestyle=":")
+    for bar, (name, values) in enumerate(series.items()):
+        if mean := values[-1]:
+            star = paper.get(name, [None])[-1]
+            top = max(mean, floor, star or floor)
+            _write(panel.axes, panel.places(bar)[-1], top, number(mean, 3), 5 if star else 2)
+
+
+def _finish_axes(
+    panels: Sequence[Panel], extent: Sequence[float], label: str, log: bool, headroom: float
+) -> None:
+    low, high = min(value for value in extent if value > 0 or not log), max(extent)
+    if log:
+        span = max(high / low, 2)
+        limits = (low / span**0.04, high * span**headroom)
+    else:
+        limits = (low, high + headroom * (high - low) if high > low else low + 1)
+    for panel in panels:
+        panel.axes.set_ylim(limits)
+        panel.axes.set_ylabel(fitted(scales.scale_label(label, log), PLOT_HEIGHT))
+        scales.number_ticks(panel.axes.yaxis, log)
+
+
+def _legend(look: Mapping[str, Look]) -> dict[str, Artist]:
+    return {name: Patch(**each.bar) for name, each in look.items()}

@@ -1,0 +1,103 @@
+"""A finished picture, and the frame that all kinds share: title, legend, panels and note."""
+
+import io
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+from secnvm.errors import known_name
+from secnvm.pictures.labels import fitted, short
+from secnvm.pictures.style import FAINT_INK, POINTS, SMALL_POINTS, house_style, inches
+
+# Without dates, the same picture is the same bytes.
+_METADATA: dict[str, dict[str, Any]] = {
+    "pdf": {"CreationDate": None},
+    "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
+    "png": {},
+}
+FORMATS = tuple(_METADATA)
+_PAD = 0.04  # Inches.
+_LEGEND_KEY = 0.37  # Inches that an entry takes beside its name.
+
+Cell = str | float | None
+
+
+@dataclass(frozen=True)
+class Picture:
+    """`headers` and `rows` hold the numbers that are drawn."""
+
+    figure: Figure
+    title: str
+    headers: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    def render(self, format: str) -> bytes:
+        format = known_name("picture format", format, FORMATS)
+        buffer = io.BytesIO()
+        with house_style():
+            self.figure.savefig(buffer, format=format, metadata=_METADATA[format])
+        return buffer.getvalue()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """In the format that the name ends with."""
+        Path(path).write_bytes(self.render(Path(path).suffix.removeprefix(".")))
+
+
+def panels(width: float, height: float, count: int = 1) -> tuple[Figure, list[Axes]]:
+    """Panels one above the other, each `height` inches with its labels. They share a scale."""
+    figure = Figure(figsize=(width, height * count), dpi=144)
+    FigureCanvasAgg(figure)
+    return figure, list(figure.subplots(count, sharey=True, squeeze=False)[:, 0])
+
+
+def frame(figure: Figure, title: str, legend: Mapping[str, Artist], note: str) -> None:
+    """Makes the figure taller by what goes above and below the panels, and fixes the layout."""
+    width, body = figure.get_size_inches()
+    room = width - 4 * _PAD
+    place: dict[str, Any] = {"transform": figure.dpi_scale_trans, "va": "bottom"}
+
+    def height(artist: Artist) -> float:
+        return float(artist.get_window_extent().height / figure.dpi + 2 * _PAD)
+
+    bottom = 0.0
+    if note:
+        text = fitted(note, room, SMALL_POINTS)
+        bottom = height(figure.text(_PAD, _PAD, text, size=SMALL_POINTS, c=FAINT_INK, **place))
+    top = bottom + body
+    if legend:
+        names = [fitted(short(name), room - _LEGEND_KEY) for name in legend]
+        box = figure.legend(
+            list(legend.values()),
+            names,
+            ncols=_legend_columns(names, room),
+            loc="lower center",
+            borderaxespad=0,
+            borderpad=0,
+            bbox_to_anchor=(width / 2, top + _PAD),
+            bbox_transform=figure.dpi_scale_trans,
+        )
+        top += height(box)
+    if title:
+        text = fitted(title, room, POINTS + 1)
+        top += height(
+            figure.text(width / 2, top + _PAD, text, size=POINTS + 1, ha="center", **place)
+        )
+    figure.set_size_inches(width, top)
+    ConstrainedLayoutEngine(rect=(0, bottom / top, 1, body / top)).execute(figure)
+
+
+def _legend_columns(names: Sequence[str], room: float) -> int:
+    widths = [inches(name) + _LEGEND_KEY for name in names]
+    if sum(widths) <= room:
+        return len(names)
+    most = max(1, int(room / max(widths)))
+    rows = -(-len(names) // most)
+    return -(-len(names) // rows)

@@ -1,0 +1,98 @@
+"""The axes of numbers, and the marks that bars and lines share."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+
+from secnvm.errors import InputError, quoted
+from secnvm.pictures.style import INK
+
+Values = Sequence[float | None]  # None is a value that is missing, which is never drawn as 0.
+Series = Mapping[str, Values]
+Ranges = Sequence[tuple[float, float] | None]
+Spread = Mapping[str, Ranges]
+
+PAPER_MARK: dict[str, Any] = {
+    "linestyle": "none",
+    "marker": "*",
+    "markersize": 6.5,
+    "markerfacecolor": "white",
+    "markeredgecolor": INK,
+    "markeredgewidth": 0.6,
+    "zorder": 4,
+}
+_WIDEST_LINEAR_RANGE = 30
+
+
+def require_values(series: Series, count: int) -> None:
+    if not series or not count:
+        raise InputError("there is nothing to draw")
+    for name, values in series.items():
+        if len(values) != count:
+            raise InputError(f"{quoted(name)} has {len(values)} values, and not {count}")
+        if not all(math.isfinite(value) for value in present([values])):
+            raise InputError(f"{quoted(name)} has a value that is not finite; use None for a gap")
+
+
+def present(lists: Iterable[Values]) -> list[float]:
+    return [value for values in lists for value in values if value is not None]
+
+
+def extent(series: Series, paper: Series, spread: Spread) -> list[float]:
+    """Every number that the axis has to hold."""
+    ends = [pair for ranges in spread.values() for pair in ranges if pair]
+    return present([*series.values(), *paper.values(), *ends])
+
+
+def spans_decades(values: Sequence[float]) -> bool:
+    """Whether a log scale is needed, and can show them all."""
+    return bool(values) and 0 < min(values) * _WIDEST_LINEAR_RANGE < max(values)
+
+
+def scale_label(label: str, log: bool) -> str:
+    return f"{label} (log scale)" if log else label
+
+
+def number_ticks(axis: Axis, log: bool) -> None:
+    """Plain numbers, with no offset or power of ten to overlook. The limits must be set."""
+    low, high = axis.get_view_interval()
+    if log and high / low > 4:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 300 else (1,), numticks=9))
+    else:
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
+    axis.grid(True)
+
+
+def _tick(value: float) -> str:
+    for unit, size in (("G", 1e9), ("M", 1e6)):
+        if abs(value) >= size:
+            return f"{value / size:.9g}{unit}"
+    return f"{round(value, 12):,.9g}"
+
+
+def draw_reference(axes: Axes, reference: float | None) -> None:
+    if reference is not None:
+        axes.axhline(reference, color=INK, linewidth=0.5, linestyle=(0, (4, 2)), zorder=0.9)
+
+
+def draw_spread(axes: Axes, places: Sequence[float], ranges: Ranges, colour: str = INK) -> None:
+    for place, pair in zip(places, ranges, strict=False):
+        if pair:
+            whisker: dict[str, Any] = {"marker": "_", "markersize": 2.5, "markeredgewidth": 0.6}
+            axes.plot([place, place], pair, color=colour, linewidth=0.6, **whisker)
+
+
+def gapped(values: Values) -> list[float]:
+    return [math.nan if value is None else value for value in values]
+
+
+def paper_key(paper: Series) -> dict[str, Artist]:
+    return {"the paper's value": Line2D([], [], **PAPER_MARK)} if present(paper.values()) else {}
