@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         trace_info,
     )
     from secnvm.recorder.record import record
+    from secnvm.sweeps.command import sweep
 
 __all__ = [
     "InputError",
@@ -30,6 +31,7 @@ __all__ = [
     "reference",
     "run",
     "schemes",
+    "sweep",
     "trace_convert",
     "trace_info",
 ]
@@ -41,6 +43,8 @@ def __getattr__(name: str) -> object:
         return import_module("secnvm.catalog").VERSION
     if name == "record":
         return import_module("secnvm.recorder.record").record
+    if name == "sweep":
+        return import_module("secnvm.sweeps.command").sweep
     if name in __all__:
         return getattr(import_module("secnvm.api"), name)
     raise AttributeError(f"module 'secnvm' has no attribute {name!r}")

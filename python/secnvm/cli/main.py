@@ -53,6 +53,10 @@ def _obey(words: Sequence[str]) -> int:
         from secnvm.cli.record import obey_record
 
         return obey_record(arguments, as_json)
+    if command == "sweep":
+        from secnvm.cli.sweep import obey_sweep
+
+        return _SYSTEM_FAILED if obey_sweep(arguments, as_json) else _FINE
     document = getattr(api, command)(**arguments)
     runs = _runs_in(document)
 

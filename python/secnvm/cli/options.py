@@ -16,6 +16,7 @@ _COMMANDS = {
     "compare": "run schemes side by side, relative to the first",
     "crash": "crash at every point, recover, and check",
     "attack": "tamper with the NVM, and report what is detected",
+    "sweep": "run a grid of simulations, in parallel and resumably",
     "record": "trace an unmodified program, one file for each thread",
     "trace": "describe a trace, or convert it to the binary format",
     "reference": "list every key and statistic, with its help",
@@ -79,6 +80,7 @@ def _parser() -> _Parser:
         _add_run_options(commands[name], several=name == "compare")
     _add_crash_options(commands["crash"])
     _add_record_options(commands["record"])
+    _add_sweep_options(commands["sweep"])
     tries = "of each attack on each target, running and powered off (default: 4)"
     commands["attack"].add_argument("--tries", action=_Once, type=int, metavar="N", help=tries)
     commands |= _add_trace_actions(commands.pop("trace"))
@@ -170,6 +172,14 @@ def _add_record_options(parser: _Parser) -> None:
     add("--region", action="store_true", help="only the regions that the program marks")
     rest = "with its arguments, which take up the rest of the line"
     add("program", nargs=argparse.REMAINDER, default=[], metavar="PROGRAM", help=rest)
+
+
+def _add_sweep_options(parser: _Parser) -> None:
+    add = parser.add_argument
+    add("grid", metavar="FILE", help="the grid, in TOML")
+    add("--out", action=_Once, metavar="DIR", required=True, help="only what it lacks is run")
+    workers = "runs at a time (default: as many as fill the cores; under mpirun, 1 on each rank)"
+    add("--jobs", action=_Once, type=int, metavar="N", help=workers)
 
 
 def _point(text: str) -> int | str:

@@ -1,0 +1,33 @@
+"""`secnvm sweep`, of whose MPI ranks only the first prints."""
+
+import json
+import sys
+from typing import Any
+
+from secnvm.cli.pieces import wrapped
+from secnvm.results import Document
+from secnvm.sweeps.command import sweep
+
+
+def obey_sweep(arguments: dict[str, Any], as_json: bool) -> bool:
+    """Gives whether any run failed."""
+    if (document := sweep(**arguments)) is None:
+        return False
+    if as_json:
+        print(json.dumps(document, indent=2), flush=True)
+    else:
+        print(_summary(document), flush=True)
+        for kind, member in (("warning", "warnings"), ("failed", "failed")):
+            for message in document[member]:
+                for line in f"{kind}: {message}".splitlines():
+                    print(wrapped(line, "", "  "), file=sys.stderr)
+    return bool(document["failures"])
+
+
+def _summary(document: Document) -> str:
+    rows = len(document["data"])
+    counts = f"{document['ran']:,} run now, {document['reused']:,} already stored"
+    if twins := rows - document["ran"] - document["reused"]:
+        counts += f", {twins:,} the same as another"
+    failures = f"; {document['failures']:,} failed" if document["failures"] else ""
+    return "\n".join([f"{rows:,} run{'s' * (rows > 1)}: {counts}{failures}", *document["files"]])

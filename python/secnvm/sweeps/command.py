@@ -1,0 +1,68 @@
+"""`secnvm sweep`: one grid, from its description to its tables."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from secnvm.results import Document, unlike_queues
+from secnvm.sweeps.batch import run_grids
+from secnvm.sweeps.grid import Description, Grid, Labels, described, make_grid
+from secnvm.sweeps.rows import tidy_rows
+from secnvm.sweeps.store import open_store
+from secnvm.sweeps.table import save_tables, table_of
+from secnvm.sweeps.tasks import Workers
+from secnvm.sweeps.workers import with_workers
+
+
+def sweep(
+    grid: Description, out: str | os.PathLike[str], *, jobs: int | None = None
+) -> Document | None:
+    """Runs what the folder `out` lacks of a grid, and writes results.csv and results.json there.
+
+    `grid` is a TOML file, or a mapping with the same members. `jobs` is the number of workers.
+    Under mpirun, the first rank gets the document and the others get None.
+    """
+    return with_workers(lambda workers: _sweep(make_grid(grid), out, workers), jobs)
+
+
+def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers) -> Document:
+    with open_store(out) as store:
+        batch = run_grids([grid], store, workers)
+        rows = tidy_rows(grid, batch)
+        table = table_of(grid, rows)
+        files = save_tables(table, store)
+    warnings = _each_once(grid.labels, (row["warnings"] for row in rows))
+    failed = _each_once(grid.labels, ([row["failure"]] if row["failure"] else [] for row in rows))
+    return table | {
+        "files": files,
+        "ran": batch.ran,
+        "reused": batch.reused,
+        "stale": batch.stale,
+        "failures": sum(bool(row["failure"]) for row in rows),
+        "failed": failed,
+        "warnings": batch.warnings + _unfair(grid) + warnings,
+    }
+
+
+def _each_once(labels: Sequence[Labels], messages: Iterable[Sequence[str]]) -> list[str]:
+    """Each distinct message, with the runs that it concerns."""
+    concerned = defaultdict(list)
+    for run, its_messages in zip(labels, messages, strict=True):
+        for message in its_messages:
+            concerned[message].append(run)
+    return [f"{message} ({_scope(runs, len(labels))})" for message, runs in concerned.items()]
+
+
+def _scope(runs: Sequence[Labels], total: int) -> str:
+    if len(runs) == 1:
+        return described(runs[0])
+    return "every run" if len(runs) == total else f"{len(runs):,} runs, as {described(runs[0])}"
+
+
+def _unfair(grid: Grid) -> list[str]:
+    """What `compare` would say of the runs that differ from the first in their scheme alone."""
+    first = grid.labels[0] | {"scheme": ""}
+    pairs = zip(grid.labels, grid.jobs, strict=True)
+    return unlike_queues(
+        [{"config": j.config} for run, j in pairs if run | {"scheme": ""} == first]
+    )

@@ -1,0 +1,59 @@
+"""Finds values that do not fit together, without building every machine of a large grid.
+
+Only a unit can tell whether its settings fit, and it sees no others. So a machine needs building
+only if its cores, or its channels, have settings that no machine before it had. A seed fits all.
+"""
+
+from collections.abc import Sequence
+from operator import itemgetter
+
+from secnvm.catalog import PARAMETERS, UNIT_TYPES
+from secnvm.errors import InputError
+from secnvm.progress import counted
+from secnvm.sst_graph import working_partitions
+from secnvm.sweeps.jobs import Job
+
+# They decide how the cores and the channels are linked, so they concern both.
+_LINKING_KEYS = {"core_groups", "nvm.channels", "interconnect.latency"}
+
+
+def first_misfit(jobs: Sequence[Job]) -> tuple[int, InputError] | None:
+    """The index of a job that cannot run, and why."""
+    for at in counted(_worth_building(jobs), "checking the grid"):
+        try:
+            _check(jobs[at])
+        except InputError as error:
+            return at, error
+    return None
+
+
+def _worth_building(jobs: Sequence[Job]) -> list[int]:
+    halves = [itemgetter(*keys) for keys in _keys_of_each_half()]
+    seen: set[object] = set()
+    chosen = []
+    for at, job in enumerate(jobs):
+        config = job.config
+        settings = {(job.engine, half(config)) for half in halves}
+        if not settings <= seen:
+            seen |= settings
+            chosen.append(at)
+    return chosen
+
+
+def _keys_of_each_half() -> list[list[str]]:
+    cores = set(UNIT_TYPES["CoreGroup"]["keys"])
+    others = {
+        key for name, unit in UNIT_TYPES.items() if name != "CoreGroup" for key in unit["keys"]
+    }
+    halves = (cores, others | (PARAMETERS.keys() - cores))
+    return [sorted((keys | _LINKING_KEYS) & PARAMETERS.keys() - {"seed"}) for keys in halves]
+
+
+def _check(job: Job) -> None:
+    plan = job.plan()
+    plan.check()
+    if job.engine.ranks > (most := len(working_partitions(plan.graph))):
+        raise InputError(
+            f"ranks = {job.engine.ranks}: there can be no more than core_groups plus "
+            f"nvm.channels, which is {most}"
+        )

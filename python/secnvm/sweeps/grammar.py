@@ -1,0 +1,177 @@
+"""The grammar of a sweep file: turns its members into the axes of a grid."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from secnvm.catalog import PARAMETERS
+from secnvm.errors import InputError, known_name, quoted, require_count
+from secnvm.sweeps.source import Source
+from secnvm.sweeps.values import ARGUMENTS, Value, checked_traces, checked_value, spelled_out
+
+MOST_RUNS = 100_000
+
+_FORMAT = 1
+_LISTS = {"schemes": "scheme", "workloads": "workload", "seeds": "seed"}
+_SINGLES = ("machine", "engine", "ranks", "frontend")
+_MEMBERS = (*_LISTS, "traces", *_SINGLES, "set", "vary", "together", "format")
+_LAST_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Axis:
+    """Names that vary together, and their values at each step. What is set has one step."""
+
+    names: tuple[str, ...]
+    steps: list[tuple[Value, ...]]
+    is_varied: bool
+
+
+@dataclass(frozen=True)
+class _Column:
+    """One name's values, as they are written."""
+
+    name: str
+    spelling: str
+    values: Sequence[object]
+    traces: Sequence[object] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.values) + len(self.traces)
+
+
+def read_axes(source: Source) -> list[Axis]:
+    members = _members(source)
+    fixed = [_Column(name, name, [members[name]]) for name in _SINGLES if name in members]
+    fixed += _table(source, "set", members.get("set", {}))
+    varied = [[column] for column in _lists(source, members)]
+    varied += [[column] for column in _table(source, "vary", members.get("vary", {}))]
+    varied += _together(source, members.get("together", []))
+
+    _require_each_once(source, [*fixed, *(column for group in varied for column in group)])
+    if (size := math.prod(len(group[0]) for group in varied)) > MOST_RUNS:
+        raise source.mistake(f"the grid has {size:,} runs, and the limit is {MOST_RUNS:,}")
+    axes = [_axis(source, [column], is_varied=False) for column in fixed]
+    return axes + [_axis(source, group, is_varied=True) for group in varied]
+
+
+def _members(source: Source) -> dict[str, object]:
+    members = {}
+    for spelling, value in source.members.items():
+        key, _ = next(_flattened({spelling: value}))
+        if key in PARAMETERS and key not in _LISTS.values():
+            raise source.mistake(f"{key} is a key, so it belongs in [set] or [vary]", key)
+        with source.blaming(str(spelling)):
+            name = known_name("name", spelling, _MEMBERS)
+            if name in members:
+                raise InputError(f"{name} is given twice")
+            if name == "format" and value != _FORMAT:
+                raise InputError(f"format = {quoted(str(value))}: this secnvm reads {_FORMAT}")
+            members[name] = value
+    return members
+
+
+def _lists(source: Source, members: Mapping[str, object]) -> Iterator[_Column]:
+    given = {}
+    for member in (*_LISTS, "traces"):
+        if member in members:
+            with source.blaming(member):
+                read = _seeds if member == "seeds" else _names
+                given[member] = read(member, members[member])
+    if "schemes" in given:
+        yield _Column("scheme", "schemes", given["schemes"])
+    if "workloads" in given or "traces" in given:
+        workloads = spelled_out(given.get("workloads", []))
+        yield _Column("workload", "workloads", workloads, given.get("traces", []))
+    if "seeds" in given:
+        yield _Column("seed", "seeds", given["seeds"])
+
+
+def _names(member: str, given: object) -> Sequence[object]:
+    return _list(member, [given] if isinstance(given, str) else given)
+
+
+def _seeds(member: str, given: object) -> Sequence[object]:
+    if isinstance(given, Mapping) and set(given) == {"from", "to"}:
+        require_count("seeds.from", given["from"], 0, _LAST_SEED)
+        last = min(given["from"] + MOST_RUNS - 1, _LAST_SEED)
+        require_count("seeds.to", given["to"], given["from"], last)
+        return range(given["from"], given["to"] + 1)
+    return _list(member, given, "a list, or a range such as { from = 1, to = 10 }")
+
+
+def _list(name: str, given: object, expected: str = "a list of values") -> Sequence[object]:
+    if not isinstance(given, list | tuple | range):
+        raise InputError(f"{name} = {quoted(str(given))}: expected {expected}")
+    if not given:
+        raise InputError(f"{name} is an empty list, which leaves nothing to run")
+    return given
+
+
+def _table(source: Source, section: str, table: object) -> list[_Column]:
+    if not isinstance(table, Mapping):
+        raise source.mistake(f"{section} must be a table of keys, as in [{section}]", section)
+    columns = []
+    for spelling, given in _flattened(table):
+        with source.blaming(spelling):
+            if spelling in (*_LISTS, "traces"):
+                raise InputError(f"{spelling} must come before the first table, not in [{section}]")
+            name = known_name("key", spelling, [*PARAMETERS, *ARGUMENTS])
+            if section == "set" and isinstance(given, list | tuple | range):
+                raise InputError(f"{name} has a list of values, so it belongs in [vary]")
+            values = [given] if section == "set" else _list(name, given)
+            if section == "vary" and name == "workload":
+                values = spelled_out(values)
+            columns.append(_Column(name, spelling, values))
+    return columns
+
+
+def _together(source: Source, given: object) -> Iterator[list[_Column]]:
+    for table in given if isinstance(given, list | tuple) else [given]:
+        columns = _table(source, "together", table)
+        for column in columns:
+            if len(column) != len(columns[0]):
+                raise source.mistake(
+                    f"keys that vary together need as many values each, but {columns[0].name} "
+                    f"has {len(columns[0])} and {column.name} has {len(column)}",
+                    column.spelling,
+                )
+        if columns:
+            yield columns
+
+
+def _flattened(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """TOML reads a dotted key without quotes as tables within tables."""
+    for key, value in table.items():
+        if isinstance(value, Mapping) and value:
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def _require_each_once(source: Source, columns: Sequence[_Column]) -> None:
+    seen = set()
+    for column in columns:
+        if column.name in seen:
+            raise source.mistake(f"{column.name} is given twice", column.spelling)
+        seen.add(column.name)
+    if "scheme" not in seen:
+        raise source.mistake('name the schemes to run, as in schemes = ["anubis", "thoth"]')
+
+
+def _axis(source: Source, columns: Sequence[_Column], is_varied: bool) -> Axis:
+    steps = zip(*(_checked(source, column) for column in columns), strict=True)
+    return Axis(tuple(column.name for column in columns), list(dict.fromkeys(steps)), is_varied)
+
+
+def _checked(source: Source, column: _Column) -> Iterator[Value]:
+    for given in column.values:
+        # Seeds come by the thousand, and the model takes a tenth of a millisecond over a value.
+        if column.name == "seed" and type(given) is int and 0 <= given <= _LAST_SEED:
+            yield Value(given, str(given))
+            continue
+        with source.blaming(column.spelling, given):
+            yield checked_value(column.name, given, source.folder)
+    for given in column.traces:
+        with source.blaming("traces", given):
+            yield checked_traces(given, source.folder)

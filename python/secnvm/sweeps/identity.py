@@ -1,0 +1,100 @@
+"""Digests of all that decides a job's result: what is asked, the model, and the input files."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import secnvm
+from secnvm.catalog import PARAMETERS
+from secnvm.config import Config
+from secnvm.errors import InputError
+from secnvm.sweeps.jobs import Job
+
+_INPUT_KEYS = ("trace.files", "workload.graph")
+# A preset acts only through the configuration, so a new scheme leaves the stored results good.
+_NO_PART_OF_THE_MODEL = ("presets.py", "progress.py", "api.py", "__init__.py", "__main__.py")
+_SST_LIBRARY = "libsecnvm.so"
+_DIGITS = 20
+_PIECE_BYTES = 1 << 20
+
+
+class Identity(NamedTuple):
+    request: str  # The work, the engine, and each key that differs from its default.
+    model: str  # With the defaults, which complete the configuration.
+    inputs: str
+
+
+class Identifier:
+    """Takes each file as it is when first asked about."""
+
+    def __init__(self) -> None:
+        self._defaults = {key: parameter["default"] for key, parameter in PARAMETERS.items()}
+        self._models: dict[str, str] = {}
+        self._inputs: dict[tuple[str, ...], str] = {}
+
+    def __call__(self, job: Job) -> Identity:
+        config, engine = job.config, job.engine
+        if engine.name not in self._models:
+            files = _contents(_model_files(engine.name))
+            self._models[engine.name] = _digest(sorted(self._defaults.items()), files)
+        paths = tuple(path for key in _INPUT_KEYS for path in _paths(config, key))
+        if paths not in self._inputs:
+            self._inputs[paths] = _digest(_contents(map(Path, paths)))
+        if paths:  # Their folders do not count, so that a study can be moved.
+            config |= {
+                key: repr([Path(p).name for p in _paths(config, key)]) for key in _INPUT_KEYS
+            }
+        changed = sorted(item for item in config.items() if item[1] != self._defaults[item[0]])
+        work = job.work.kind, sorted(job.work.options.items())
+        request = _digest(work, engine.name, engine.ranks, engine.frontend, changed)
+        return Identity(request, self._models[engine.name], self._inputs[paths])
+
+
+def _paths(config: Config, key: str) -> list[str]:
+    return config[key].split("\n") if config[key] else []
+
+
+def _model_files(engine: str) -> list[Path]:
+    files = [
+        path
+        for folder in dict.fromkeys(secnvm.__path__)
+        for path in Path(folder).iterdir()
+        if path.suffix in (".py", ".so") and not path.name.startswith(".")
+        if path.name not in _NO_PART_OF_THE_MODEL
+        if path.name != _SST_LIBRARY or engine == "sst"
+    ]
+    files.sort(key=lambda path: path.name)
+    others = os.environ.get("SECNVM_PLUGINS", "").split(os.pathsep)
+    if engine == "sst":
+        others.append(shutil.which("sst") or "")
+    return files + [Path(path) for path in others if path]
+
+
+def _contents(paths: Iterable[Path]) -> list[str]:
+    digests = []
+    for path in paths:
+        try:
+            status = path.stat()
+            stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+            digests.append(_content(path, stamp))
+        except OSError as error:
+            raise InputError(f"{str(path)!r} cannot be read: {error.strerror}") from None
+    return digests
+
+
+@lru_cache(maxsize=4096)
+def _content(path: Path, _stamp: tuple[int, ...]) -> str:
+    """A file is read again only once its stamp has changed."""
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while piece := file.read(_PIECE_BYTES):
+            digest.update(piece)
+    return digest.hexdigest()
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:_DIGITS]

@@ -1,0 +1,76 @@
+"""One piece of work for a worker, with its configuration resolved."""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from secnvm import api
+from secnvm.config import Config
+from secnvm.crashes import Exploration
+from secnvm.engine import Engine
+from secnvm.errors import known_name, require_count
+from secnvm.graph import build_graph
+from secnvm.plan import Plan
+from secnvm.results import Document
+
+_KINDS = ("run", "crash", "attack")
+
+
+@dataclass(frozen=True)
+class Work:
+    kind: str  # The API's function.
+    options: Mapping[str, object]  # All that it takes beyond the arguments of `run`.
+
+
+RUN = Work("run", {})
+
+
+def choose_work(kind: str, **options: object) -> Work:
+    """Such as choose_work("crash", points=20). The options are checked, and defaults filled in."""
+    kind = known_name("kind of work", kind, _KINDS)
+    shared = inspect.signature(api.run).parameters
+    parameters = inspect.signature(getattr(api, kind)).parameters
+    chosen = {name: each.default for name, each in parameters.items() if name not in shared}
+    for name, value in options.items():
+        chosen[known_name(f"option of {kind}", name, chosen or ["none"])] = value
+    if kind == "crash":
+        Exploration(**chosen)
+    if kind == "attack":
+        require_count("tries", chosen["tries"], 1, 100_000)
+    return Work(kind, chosen)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A plan takes a millisecond to make, so many jobs share one and hold only their changes."""
+
+    work: Work
+    engine: Engine
+    base: Plan
+    changes: Config  # In canonical spelling.
+
+    @property
+    def config(self) -> Config:
+        return self.base.config | self.changes
+
+    def plan(self) -> Plan:
+        config = self.config
+        return replace(self.base, config=config, graph=build_graph(config))
+
+    def perform(self) -> Document:
+        result: Document = getattr(api, self.work.kind)(
+            self.base.scheme,
+            machine=self.base.machine,
+            settings=self.config,
+            engine=self.engine.name,
+            ranks=self.engine.ranks,
+            frontend=self.engine.frontend,
+            **self.work.options,
+        )
+        return result
+
+
+def run_in(result: Document) -> Document:
+    """The simulation itself, which the result of a crash or an attack holds as a member."""
+    run: Document = result.get("run", result)
+    return run

@@ -1,0 +1,34 @@
+"""What passes between a sweep and its workers."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from secnvm.presets import Preset
+from secnvm.results import Document
+from secnvm.sweeps.identity import Identity
+from secnvm.sweeps.jobs import Job
+
+
+@dataclass(frozen=True)
+class Task:
+    identity: Identity
+    job: Job
+    # A worker is a new process, which has not heard of the presets that the user has defined.
+    scheme: Preset
+    machine: Preset
+
+
+@dataclass(frozen=True)
+class Reply:
+    identity: Identity
+    result: Document | None
+    error: str | None = None  # Why there is no result.
+
+
+class Workers(Protocol):
+    def has_room(self, task: Task) -> bool: ...
+
+    def start(self, task: Task) -> None: ...
+
+    def collect(self, seconds: float) -> list[Reply]:
+        """Waits at most so long for a task to end."""
