@@ -17,6 +17,7 @@ void EncryptionEngine::receive(Port port, const ReadRequest& request) {
   }
   if (memoization_) memoization_->count_access();
   ++use.reads;
+  note("ticket", {next_ticket_, block.value});
   Read& read = reads_[next_ticket_];
   read.requester = {port, request.ticket, now()};
   read.block = block;
@@ -33,6 +34,7 @@ void EncryptionEngine::receive(Port port, const WriteRequest& request) {
   tally().add(writes);
   const BlockNumber block = block_of(request.address);
   boundary_log_.append({BoundaryEvent::Kind::write, now(), block, next_ticket_, request.data});
+  note("ticket", {next_ticket_, block.value});
   arriving_epoch_has_writes_ = true;
   if (memoization_) memoization_->count_access();
   enqueue({Write::Purpose::request,
@@ -81,8 +83,9 @@ void EncryptionEngine::admit_writes() {
   if (stalled_by_overflow()) return;
   for (; !waiting_writes_.empty(); waiting_writes_.pop_front()) {
     const Ticket ticket = waiting_writes_.front();
-    const Write& write = writes_.at(ticket);
+    Write& write = writes_.at(ticket);
     if (!has_room_for(write)) return;
+    write.admitted = now();
     ++admitted_writes_;
     ++admitted_by_epoch_[write.epoch];
     ++page_of(write.block).users;

@@ -4,6 +4,7 @@
 #include "kernel/host.h"
 #include "kernel/parameters.h"
 #include "policies/memoization/memoization.h"
+#include "timeline/latency_parts.h"
 
 namespace secnvm::engine {
 
@@ -50,6 +51,11 @@ inline const Statistic read_latency =
 inline const Statistic write_latency =
     section.ratio("latency.write_ns", "ns", "Mean time from a write's arrival until its commit.",
                   write_time, writes, nanoseconds_per_picosecond);
+inline const bool latency_parts_declared = [] {
+  for (const LatencyPart* part : read_part::all) part->declare_mean(section, reads);
+  for (const LatencyPart* part : write_part::all) part->declare_mean(section, writes);
+  return true;
+}();
 inline const Statistic overflows =
     section.sum("counters.overflows", "events",
                 "Overflows in a counter block, each re-encrypting some or all of its page.");

@@ -92,7 +92,8 @@ const bool registered = register_unit<EncryptionEngine>(
      {"front_end", PortSpec::Links::numbered,
       "From each front end: reads and writes of whole blocks, and persist barriers. A write is "
       "acknowledged once it is committed."}},
-    scheme_sections_and({&section, &boundary_log_section}));
+    scheme_sections_and(
+        {&section, &read_part::section, &write_part::section, &boundary_log_section}));
 
 }  // namespace
 }  // namespace secnvm::engine

@@ -1,6 +1,6 @@
 // The controller's front door. It orders requests, encrypts and MACs writes, and decrypts and
 // verifies reads. Its work is in admission.cc, read_path.cc, write_path.cc,
-// reencryption.cc and memoized_reads.cc.
+// reencryption.cc, memoized_reads.cc and latency.cc.
 #pragma once
 
 #include <deque>
@@ -32,6 +32,8 @@ class EncryptionEngine final : public Unit {
     std::optional<Requester> requester;
     BlockNumber block;
     Time started{};
+    Time data_came{};
+    Time metadata_came{};  // All that the answer waits for.
     unsigned answers_due = 0;
     uint64_t counter = 0;
     std::optional<Time> pad_ready;
@@ -53,6 +55,10 @@ class EncryptionEngine final : public Unit {
     uint64_t epoch = 0;
     std::optional<Ticket> job;  // The TreeUpdater's, once it holds the counter block.
     Block plaintext;
+    Time admitted{};
+    Time prepared{};
+    Time encrypting{};
+    Time encrypted{};
   };
 
   // The requests for one block. Its reads are all older than its writes, or they would have been
@@ -119,7 +125,7 @@ class EncryptionEngine final : public Unit {
   void release_unverified(Ticket ticket);
   void take_answer(Ticket ticket, Read& read);
   void finish_read(Ticket ticket);
-  void respond(const Requester& requester, const Block& plaintext);
+  void respond(Ticket ticket, const Read& read, const Block& plaintext);
   void raise_alarm(BlockNumber block, const char* against);
 
   // write_path.cc
@@ -151,6 +157,10 @@ class EncryptionEngine final : public Unit {
   bool look_up_pad(Read& read, const CounterValue& value);
   void write_to_raise_counter(const Read& read);
   void report_memoization(Report& report);
+
+  // latency.cc
+  void count_latency(Ticket ticket, const Read& read);
+  void count_latency(const CommitAck& ack, const Write& write);
 
   const Scheme scheme_;
   const uint64_t channel_;

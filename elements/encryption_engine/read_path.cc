@@ -34,6 +34,7 @@ void EncryptionEngine::receive(const CounterValue& value) {
   Read& read = reads_.at(value.ticket);
   if (!read.pad_ready) {
     read.counter = scheme_.counter_value(value.counters, read.block);
+    read.metadata_came = now();
     tally().raise(largest_counter, read.counter);
     const Time decoded = now() + scheme_.counters->format().decode_latency();
     read.pad_ready = scheme_.pad->ready({read.started, decoded, look_up_pad(read, value)});
@@ -51,6 +52,7 @@ void EncryptionEngine::receive(const MacValue& value) {
 void EncryptionEngine::receive(const BlockData& data) {
   Read& read = reads_.at(data.ticket);
   read.contents = data.contents;
+  read.data_came = now();
   if (!scheme_.has_mac_blocks()) read.mac = data.co_located.mac;
   release_if_allowed(data.ticket, read);
   take_answer(data.ticket, read);
@@ -66,11 +68,12 @@ void EncryptionEngine::release_unverified(Ticket ticket) {
   const Read& read = reads_.at(ticket);
   Block plaintext = read.contents;
   scheme_.decrypt_unverified(plaintext, read.block, read.counter);
-  respond(required(read.requester), plaintext);
+  respond(ticket, read, plaintext);
 }
 
 void EncryptionEngine::take_answer(Ticket ticket, Read& read) {
   if (--read.answers_due > 0) return;
+  if (!use_before_verify_) read.metadata_came = now();
   const Time mac_check = scheme_.mac ? scheme_.mac->latency() : Time{};
   set_timer({verified, ticket}, std::max(required(read.pad_ready) - now(), mac_check));
 }
@@ -82,7 +85,7 @@ void EncryptionEngine::finish_read(Ticket ticket) {
     raise_alarm(read.block, "its MAC");
   }
   if (!read.requester) return write_reencrypted(read);
-  if (!use_before_verify_) respond(*read.requester, read.contents);
+  if (!use_before_verify_) respond(ticket, read, read.contents);
 
   if (read.raises_counter) write_to_raise_counter(read);
   --blocks_.at(read.block).reads;
@@ -92,9 +95,10 @@ void EncryptionEngine::finish_read(Ticket ticket) {
   admit_reads();
 }
 
-void EncryptionEngine::respond(const Requester& requester, const Block& plaintext) {
+void EncryptionEngine::respond(Ticket ticket, const Read& read, const Block& plaintext) {
+  const Requester& requester = required(read.requester);
+  count_latency(ticket, read);
   send(requester.port, ReadResponse{requester.ticket, plaintext, failures_ > 0});
-  tally().add(read_time, now() - requester.arrival);
 }
 
 void EncryptionEngine::raise_alarm(BlockNumber block, const char* against) {

@@ -7,6 +7,7 @@ namespace secnvm::engine {
 void EncryptionEngine::receive(const WritePrepared& prepared) {
   Write& write = writes_.at(prepared.ticket);
   write.job = prepared.job;
+  write.prepared = now();
   Page& page = page_of(write.block);
   if (write.purpose == Write::Purpose::reencryption)
     return persist_reencrypted(prepared.ticket, page);
@@ -46,9 +47,10 @@ Raise EncryptionEngine::raise_counter(const Write& write, const Block& counters)
 
 // Encrypts the write under the page's counters as they stand, and sends it on.
 void EncryptionEngine::persist(Ticket ticket, Page& page, Persist persist) {
-  const Write& write = writes_.at(ticket);
+  Write& write = writes_.at(ticket);
   if (write.purpose != Write::Purpose::reencryption) encrypting_epoch_ = write.epoch;
   persist.job = required(write.job);
+  persist.requested = write.requester.has_value();
   persist.epoch = encrypting_epoch_;
   persist.counters = required(page.counters);
   persist.ciphertext = write.plaintext;
@@ -61,6 +63,8 @@ void EncryptionEngine::persist(Ticket ticket, Page& page, Persist persist) {
   Time work = scheme_.mac ? scheme_.mac->latency() : Time{};
   if (scheme_.pad) work += scheme_.counters->format().decode_latency() + scheme_.pad->latency();
   last_persist_leaves_ = std::max(last_persist_leaves_, now() + work);
+  write.encrypting = now();
+  write.encrypted = last_persist_leaves_;
   send(tree_updater_port, std::move(persist), last_persist_leaves_ - now());
 }
 
@@ -71,9 +75,9 @@ void EncryptionEngine::receive(const CommitAck& ack) {
   if (write.purpose == Write::Purpose::reencryption) return block_reencrypted(write.block);
 
   if (write.requester) {
+    count_latency(ack, write);
     send(write.requester->port, WriteAck{write.requester->ticket});
     boundary_log_.append({BoundaryEvent::Kind::acknowledged, now(), write.block, ack.ticket, {}});
-    tally().add(write_time, now() - write.requester->arrival);
   }
 
   BlockUse& use = blocks_.at(write.block);

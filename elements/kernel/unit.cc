@@ -26,6 +26,7 @@ void Unit::start() {
 
 void Unit::deliver(Port port, Message& message) {
   guarded([&] {
+    if (observer_) observer_->received(now(), port, message);
     if (port.kind == control_port.kind) return obey(message);
     ++activity_.received;
     on_message(port, message);
@@ -35,16 +36,21 @@ void Unit::deliver(Port port, Message& message) {
 void Unit::expire(Timer timer) {
   --activity_.timers_pending;
   ++activity_.timers_expired;
-  guarded([&] { on_timer(timer); });
+  guarded([&] {
+    note("timer");
+    on_timer(timer);
+  });
 }
 
 void Unit::serialize(Archive& archive) {
   archive(statistics_, activity_, halted_);
+  if (observer_) archive(*observer_);
   serialize_state(archive);
 }
 
 void Unit::send(Port port, Message&& message, Time delay) {
   ++activity_.sent;
+  if (observer_) observer_->sent(now(), port, message, delay);
   host_->send(port, std::move(message), delay);
 }
 

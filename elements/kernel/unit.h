@@ -2,10 +2,12 @@
 // timers. It knows no other unit, which is what lets SST put it on any rank.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "kernel/host.h"
+#include "kernel/observer.h"
 
 namespace secnvm {
 
@@ -19,6 +21,7 @@ class Unit {
   // For hosts. To restore a checkpoint: make the unit from the same settings, attach it, and
   // load it through serialize() in place of start().
   void attach(Host& host, std::string name);
+  void observe(std::unique_ptr<Observer> observer) { observer_ = std::move(observer); }
   void start();
   void deliver(Port port, Message& message);
   void expire(Timer timer);
@@ -45,6 +48,12 @@ class Unit {
   void set_timer(Timer timer, Time delay);
   Statistics& tally() { return statistics_; }
 
+  // For the timeline: something that no message shows.
+  void note(const char* what, Observer::Words words = {}) {
+    if (observer_) observer_->note(now(), what, words);
+  }
+  [[nodiscard]] Observer* observer() const { return observer_.get(); }
+
   // For front ends. One that has announced `warmed_up` pauses until the `measure` phase.
   void announce(Milestone milestone) { host_->send(control_port, milestone, {}); }
   // Tells the watchdog that the workload has moved on.
@@ -59,6 +68,7 @@ class Unit {
   void guarded(Handler handler);
 
   Host* host_ = nullptr;
+  std::unique_ptr<Observer> observer_;
   std::string name_;
   Statistics statistics_;
   Activity activity_;

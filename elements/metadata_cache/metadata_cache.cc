@@ -82,6 +82,7 @@ class MetadataCache final : public Unit {
       tags.touch(*way);
     } else {
       count(&CacheStatistics::misses, wanted);
+      note("miss");
       if (const std::optional<CacheWay> victim = tags.insert(wanted)) {
         answer.victim = victim->block;
         if (victim->dirty) count(&CacheStatistics::dirty_evictions, *victim);

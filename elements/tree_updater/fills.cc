@@ -9,6 +9,7 @@ bool TreeUpdater::in_tree(BlockNumber block) const {
 }
 
 void TreeUpdater::start_fill(BlockNumber block, Resident& resident) {
+  note("fill", {block.value});
   resident.state = Resident::State::fetching;
   resident.fill = {1, now(), now(), false, {}};
   if (const auto parent = in_tree(block) ? layout_.parent_of(block) : std::nullopt) {
@@ -81,6 +82,7 @@ Time TreeUpdater::signature_ready(BlockNumber block, Resident& resident) {
 
 void TreeUpdater::finish_fill(BlockNumber block) {
   Resident& resident = store_.at(block);
+  note("filled", {block.value});
   resident.state = Resident::State::verified;
   if (in_tree(block)) verify(block, resident);
   apply_changed_entries(block, resident);

@@ -27,11 +27,13 @@ void TreeUpdater::receive(Persist& persist) {
   if (memoization_ && persist.cause != Persist::Cause::reencryption) memoization_->count_access();
   unscheduled_.push({persist.job, layout_.page_of(job.block), persist.epoch});
   job.persist = std::move(persist);
+  job.times.persist_came = now();
   schedule_ready_persists();
 }
 
 // It holds the block without a lookup, which would bring it into the cache.
 Ticket TreeUpdater::start_rewriting(BlockNumber block) {
+  note("rewrite", {next_job_, block.value});
   Job& job = jobs_[next_job_];
   job.block = block;
   job.held.push_back(block);
@@ -64,6 +66,7 @@ void TreeUpdater::hold_for(Ticket ticket, Job& job, BlockNumber block) {
 void TreeUpdater::block_ready_for(Ticket ticket, BlockNumber block) {
   Job& job = jobs_.at(ticket);
   --job.blocks_missing;
+  job.times.blocks_came = now();
   if (job.first_miss && layout_.kind_of(block) == BlockKind::tree)
     job.miss_time = now() - *job.first_miss;
   if (job.overflow) return set_timer({block_resigned, ticket}, scheme_.tree->signer()->ready({}));
@@ -77,7 +80,8 @@ void TreeUpdater::block_ready_for(Ticket ticket, BlockNumber block) {
 void TreeUpdater::finish_job(Ticket ticket) {
   const auto finished = jobs_.extract(ticket);
   const Job& job = finished.mapped();
-  if (job.engine_ticket) send(engine_port, CommitAck{*job.engine_ticket});
+  if (job.engine_ticket)
+    send(engine_port, CommitAck{*job.engine_ticket, count_latency(ticket, job)});
   for (const BlockNumber block : job.held) release(block);
   if (!job.overflow) return;
   window_covers_queue_ ? send(queue_port, WriteWatch{*job.overflow, job.block})

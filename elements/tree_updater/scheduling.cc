@@ -22,7 +22,8 @@ void TreeUpdater::schedule(Ticket ticket, Job& job) {
   }
   if (misses_stall_) update.stall = job.miss_time;
   job.epoch = scheduling_epoch_;
-  job.due = now();
+  job.due = job.times.scheduled = now();
+  job.times.hashing = update.hashes * scheme_.hash_time;
   if (update.hashes > 0) book(update, job);
   // A node frees a shadow slot before it takes one, and is what makes room, so it never queues.
   if (start.level > 0) return set_timer({node_hashed, ticket}, job.due - now());
@@ -47,8 +48,8 @@ void TreeUpdater::book(const TreeUpdate& update, Job& job) {
   leader.follower = update.job;
 }
 
-bool TreeUpdater::is_due(const Job& job) const {
-  return job.follower ? is_due(jobs_.at(*job.follower)) : job.due <= now();
+Time TreeUpdater::due_time(const Job& job) const {
+  return job.follower ? due_time(jobs_.at(*job.follower)) : job.due;
 }
 
 bool TreeUpdater::has_room_for(const Job& job) const {
@@ -74,8 +75,10 @@ void TreeUpdater::seal_due_jobs() {
       const Ticket ticket = unsealed_.front();
       unsealed_.pop_front();
       Job& job = jobs_.at(ticket);
+      mark_sealing(ticket, job);
       job.persist ? seal_persist(ticket, job) : seal_write_back(ticket, job);
     } else if (!rootless_.empty() && is_due(jobs_.at(rootless_.front()))) {
+      mark_sealing(rootless_.front(), jobs_.at(rootless_.front()));
       seal_oldest_root();
     } else {
       return;

@@ -4,6 +4,7 @@
 #include "kernel/unit_type.h"
 #include "layout/on_chip_sizes.h"
 #include "policies/tree_rebuild.h"
+#include "timeline/latency_parts.h"
 
 namespace secnvm::tree_updater {
 
@@ -86,7 +87,8 @@ void TreeUpdater::on_report(Report& report) {
 void TreeUpdater::serialize_state(Archive& archive) {
   archive(scheme_, store_, registers_, changed_entries_, lookups_, waiting_fetches_,
           fetches_in_flight_, next_job_, jobs_, unscheduled_, scheduling_epoch_, unsealed_,
-          rootless_, pub_room_, node_overflows_, outdated_, awaiting_overflow_place_);
+          rootless_, pub_room_, last_stall_ended_, node_overflows_, outdated_,
+          awaiting_overflow_place_);
   if (memoization_) archive(*memoization_);
 }
 
@@ -101,7 +103,7 @@ const bool registered = register_unit<TreeUpdater>(
      {"queue", PortSpec::Links::one, "To a reader port of the WritePendingQueue: metadata."},
      {"cache", PortSpec::Links::one, "To the MetadataCache."},
      {"engine", PortSpec::Links::one, "From the EncryptionEngine."}},
-    scheme_sections_and({&boot_section, &section}));
+    scheme_sections_and({&boot_section, &section, &write_part::section}));
 
 }  // namespace
 }  // namespace secnvm::tree_updater

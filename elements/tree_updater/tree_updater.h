@@ -5,7 +5,7 @@
 // write-back can never leak an update that is not committed.
 //
 // Its work is in block_store.cc, fills.cc, jobs.cc, scheduling.cc, sealing.cc, parents.cc,
-// node_overflows.cc and pub_evictions.cc.
+// node_overflows.cc, pub_evictions.cc and latency.cc.
 #pragma once
 
 #include <bitset>
@@ -78,6 +78,17 @@ class TreeUpdater final : public Unit {
   // lasts until its commit is acknowledged, and so do its holds: until then a read of the NVM would
   // be stale.
   struct Job {
+    // When it got past each step, for the parts of a write's latency.
+    struct Times {
+      Time persist_came{};
+      Time blocks_came{};
+      Time scheduled{};
+      Time hashing{};  // How long its own hashes take.
+      Time hashed{};
+      Time room_came{};
+      Time sealed{};
+    };
+
     BlockNumber block;
     std::optional<Ticket> engine_ticket;  // Only a data write has one.
     std::optional<Persist> persist;
@@ -93,10 +104,11 @@ class TreeUpdater final : public Unit {
     Time due{};
     std::optional<Ticket> follower;  // A later job that finishes this one's path.
     bool stalled = false;
+    Times times;
 
     void serialize(Archive& archive) {
       archive(block, engine_ticket, persist, overflow, held, blocks_missing, first_miss, miss_time,
-              node_updates, epoch, due, follower, stalled);
+              node_updates, epoch, due, follower, stalled, times);
     }
   };
 
@@ -155,7 +167,8 @@ class TreeUpdater final : public Unit {
   void schedule(Ticket ticket, Job& job);
   [[nodiscard]] unsigned hashes_for(const Job& job) const;
   void book(const TreeUpdate& update, Job& job);
-  [[nodiscard]] bool is_due(const Job& job) const;
+  [[nodiscard]] Time due_time(const Job& job) const;
+  [[nodiscard]] bool is_due(const Job& job) const { return due_time(job) <= now(); }
   [[nodiscard]] bool has_room_for(const Job& job) const;
   bool may_seal(Job& job);
   void seal_due_jobs();
@@ -193,6 +206,10 @@ class TreeUpdater final : public Unit {
   template <class Compare>
   [[nodiscard]] CopyState copy_state(Slot slot, Compare same_value) const;
 
+  // latency.cc
+  void mark_sealing(Ticket ticket, Job& job);
+  Time count_latency(Ticket ticket, const Job& job);
+
   const Settings settings_;
   Scheme scheme_;
   const Layout& layout_ = scheme_.layout;
@@ -221,6 +238,7 @@ class TreeUpdater final : public Unit {
   std::deque<Ticket> unsealed_;
   std::deque<Ticket> rootless_;
   uint64_t pub_room_ = 0;
+  Time last_stall_ended_{};
 
   std::unordered_map<Ticket, NodeOverflow> node_overflows_;
   std::unordered_map<BlockNumber, OutdatedSignature> outdated_;

@@ -141,6 +141,7 @@ class WritePendingQueue final : public Unit {
       if (!fits) return;
       if (now() > arrival) tally().add(stalls);
       tally().add(stall_time, now() - arrival);
+      note("accept", {static_cast<uint64_t>((now() - arrival).count())});
       accept(commit);
       for (Pool& pool : pools_) {
         while (pool.lingering.size() > pool.threshold) issue_oldest(pool);
@@ -181,9 +182,11 @@ class WritePendingQueue final : public Unit {
     std::deque<BlockNumber>& lingering = pool_for(write.kind).lingering;
     if (supersedes_an_entry(write.kind, queued)) {
       coalesced.count(tally(), write.kind);
+      note("merge", {write.block.value});
       if (!removes_older(write.kind)) return;
       lingering.erase(std::find(lingering.begin(), lingering.end(), write.block));
     } else {
+      note("entry", {write.block.value, static_cast<uint64_t>(write.kind), queued.lingering});
       ++queued.lingering;
     }
     lingering.push_back(write.block);

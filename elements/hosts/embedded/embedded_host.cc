@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "kernel/text.h"
+#include "timeline/unit_log.h"
 
 namespace secnvm {
 
@@ -87,6 +88,7 @@ class EmbeddedHost::Seat final : public Host {
   void make_unit() {
     unit_ = type_.make(node_.settings);
     unit_->attach(*this, node_.name);
+    unit_->observe(make_unit_log(node_.settings));
   }
 
   [[noreturn]] void refuse(size_t kind, const std::string& reason) const {

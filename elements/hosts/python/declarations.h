@@ -6,6 +6,7 @@
 
 #include "kernel/machine.h"
 #include "kernel/unit_type.h"
+#include "timeline/unit_log.h"
 
 namespace secnvm {
 
@@ -18,6 +19,7 @@ inline std::map<std::string, const Parameter*> declared_parameters() {
     }
   };
   add(graph_section);
+  add(timeline_section);
   for (const auto& [name, type] : unit_types()) {
     for (const Section* section : type.sections) add(*section);
   }

@@ -5,6 +5,7 @@
 #include "hosts/sst/outcome_report.h"
 #include "hosts/sst/whose_cores.h"
 #include "kernel/text.h"
+#include "timeline/unit_log.h"
 
 namespace secnvm {
 namespace {
@@ -31,7 +32,11 @@ struct LinkLatency : SST::Link {
 
 std::vector<const Parameter*> parameters_under_sst(const UnitType& type) {
   std::vector<const Section*> sections = type.sections;
-  if (is_conductor(type)) sections.insert(sections.end(), {&sst_section, &cores_section});
+  if (is_conductor(type)) {
+    sections.insert(sections.end(), {&sst_section, &cores_section});
+  } else {
+    sections.push_back(&timeline_section);
+  }
   std::vector<const Parameter*> parameters;
   for (const Section* section : sections) {
     parameters.insert(parameters.end(), section->parameters().begin(), section->parameters().end());
@@ -113,6 +118,7 @@ void UnitComponent::refuse(const std::string& port, const std::string& reason) c
 void UnitComponent::make_unit() {
   unit_ = type_->make(settings_);
   unit_->attach(*this, getName());
+  unit_->observe(make_unit_log(settings_));
 }
 
 void UnitComponent::register_counters() {

@@ -13,7 +13,7 @@
 
 namespace secnvm {
 
-// The type's own, and for the conductor those that exist under SST only.
+// The type's own and the timeline's, or for the conductor those that exist under SST only.
 std::vector<const Parameter*> parameters_under_sst(const UnitType& type);
 // Refuses an unknown key or a wrong value, even one that the unit would not read.
 void check_settings(const std::string& name, const UnitType& type, const Settings& settings);

@@ -8,6 +8,8 @@ namespace secnvm {
 
 struct CommitAck {
   Ticket ticket = 0;
+  // To the engine: how much of the write's latency the TreeUpdater has counted into its parts.
+  Time counted{};
 };
 
 // Reads bypass the lane, so they see no commit that is not yet acknowledged.

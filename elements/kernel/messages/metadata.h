@@ -52,7 +52,8 @@ struct Persist {
 
   Ticket job = 0;
   Cause cause = Cause::write;
-  uint64_t epoch = 0;  // Never less than that of the persist before.
+  bool requested = false;  // By a front end, so its latency counts.
+  uint64_t epoch = 0;      // Never less than that of the persist before.
   Block ciphertext;
   Tags tags;
   Block counters;  // The whole counter block as of this write.
@@ -60,7 +61,7 @@ struct Persist {
   std::vector<RegisterWrite> registers;
 
   void serialize(Archive& archive) {
-    archive(job, cause, epoch, ciphertext, tags, counters, registers);
+    archive(job, cause, requested, epoch, ciphertext, tags, counters, registers);
   }
 };
 
