@@ -9,7 +9,7 @@ from copy import deepcopy
 from secnvm import _native
 from secnvm.attacks import try_attacks
 from secnvm.catalog import PARAMETERS, STATISTICS, UNIT_TYPES
-from secnvm.config import Settings, Traces
+from secnvm.config import Settings, TracePath, Traces, trace_paths
 from secnvm.crashes import Exploration, explore
 from secnvm.engine import Engine, choose_engine
 from secnvm.errors import InputError, known_name, require_count
@@ -57,17 +57,25 @@ def run(
     engine: str = "embedded",
     ranks: int = 1,
     frontend: str = "builtin",
+    timeline: TracePath | None = None,
 ) -> Document:
     """Simulates one scheme on a workload, or on one trace file per core.
 
     `settings` maps keys to values, as in {"cores": 2, "pub.size": "1MiB"}.
+    `timeline` names a file to write for Perfetto.
     """
+    given = trace_paths(traces)
 
     def work(files: list[str]) -> Document:
         plan = make_plan(scheme, machine, workload, files, settings)
-        return execute(plan, choose_engine(engine, ranks, frontend))
+        chosen = choose_engine(engine, ranks, frontend)
+        if timeline is None:
+            return execute(plan, chosen)
+        from secnvm.timeline.run import execute_with_timeline
 
-    return with_pipes_saved(traces, settings, work)
+        return execute_with_timeline(plan, chosen, timeline, given)
+
+    return with_pipes_saved(given, settings, work)
 
 
 def compare(

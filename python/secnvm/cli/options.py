@@ -78,6 +78,8 @@ def _parser() -> _Parser:
     }
     for name in ("run", "compare", "crash", "attack"):
         _add_run_options(commands[name], several=name == "compare")
+    timeline = "write each request's path, for Perfetto; the timeline.* keys choose the window"
+    commands["run"].add_argument("--timeline", action=_Once, metavar="FILE", help=timeline)
     _add_crash_options(commands["crash"])
     _add_record_options(commands["record"])
     _add_sweep_options(commands["sweep"])

@@ -1,0 +1,149 @@
+"""Runs a plan with a log for each unit, and joins the logs into the timeline."""
+
+import heapq
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from operator import attrgetter
+from pathlib import Path
+
+from secnvm.catalog import VERSION
+from secnvm.config import Config, TracePath, trace_files, whole_number
+from secnvm.engine import Engine
+from secnvm.errors import InputError, quoted
+from secnvm.execution import execute
+from secnvm.graph import Graph, Unit
+from secnvm.plan import RECORD_KEYS, Plan
+from secnvm.quantities import size_bytes
+from secnvm.results import Document
+from secnvm.timeline import above_the_lane, along_the_lane
+from secnvm.timeline.follower import Follower, Post
+from secnvm.timeline.logs import read_log
+from secnvm.timeline.trace_file import FullError, TraceFile
+
+_FORMAT = 1
+_LOG_KEY = "placement.timeline_log"
+
+_FOLLOWERS: dict[str, type[Follower]] = {
+    "CoreGroup": above_the_lane.CoreGroup,
+    "EncryptionEngine": above_the_lane.Engine,
+    "TreeUpdater": above_the_lane.TreeUpdater,
+    "MetadataCache": above_the_lane.MetadataCache,
+    "PartialUpdateBuffer": along_the_lane.PartialUpdateBuffer,
+    "WritePendingQueue": along_the_lane.WritePendingQueue,
+    "Nvm": along_the_lane.Device,
+    "Ddr4": along_the_lane.Device,
+    "StockNvm": along_the_lane.Device,
+}
+
+
+def execute_with_timeline(
+    plan: Plan, engine: Engine, timeline: TracePath, traces: list[str]
+) -> Document:
+    """The file appears whole or not at all. `traces` are as the user named them."""
+    name = os.fspath(timeline)
+    if not name or "\0" in name:
+        raise InputError(f"{quoted(name)} cannot be the name of a timeline")
+    place = Path(os.path.realpath(name))
+    with _writing(name):
+        _check_output(name, traces, plan.config)
+        # Beside the file, where all ranks can be expected to write.
+        scratch = tempfile.TemporaryDirectory(prefix=".secnvm-", dir=place.parent)
+    with scratch as folder:
+        graph = _with_logs(plan, engine, folder)
+        result = execute(replace(plan, graph=graph), engine)
+        draft = Path(folder, "draft")
+        with _writing(name):
+            about = _join_logs(plan, graph, draft)
+            draft.replace(place)
+    result["warnings"] += _warnings(about, plan.config)
+    return result | {"timeline": {"file": name, **about}}
+
+
+def _check_output(name: str, traces: list[str], config: Config) -> None:
+    place = Path(name)
+    if name == "-" or name.endswith(os.sep) or (place.exists() and not place.is_file()):
+        raise InputError(f"the timeline {quoted(name)} must be a regular file")
+    taken = {"/dev/stdin" if path == "-" else path: "a trace" for path in traces}
+    taken |= dict.fromkeys(trace_files(config), "a trace")
+    taken[config["workload.graph"]] = "the edge list"
+    channels = whole_number(config, "nvm.channels")
+    endings = [f".{channel}" for channel in range(channels)] if channels > 1 else [""]
+    taken |= {config[key] + end: key for key in RECORD_KEYS if config[key] for end in endings}
+    for path, user in taken.items():
+        if path and _same_file(path, name):
+            raise InputError(f"the timeline {quoted(name)} would overwrite {user}")
+    with suppress(FileNotFoundError):
+        place.open("r+b").close()
+
+
+def _same_file(a: str, b: str) -> bool:
+    with suppress(OSError):
+        return Path(a).samefile(b)
+    return os.path.realpath(a) == os.path.realpath(b)
+
+
+def _with_logs(plan: Plan, engine: Engine, folder: str) -> Graph:
+    window = {key: value for key, value in plan.config.items() if key.startswith("timeline.")}
+
+    def logged(unit: Unit) -> Unit:
+        # Ariel's cores and caches stand in for a group, and are not units.
+        replaced = unit.type == "CoreGroup" and engine.frontend == "ariel"
+        if replaced or unit.type not in _FOLLOWERS:
+            return unit
+        return replace(unit, settings=unit.settings | window | {_LOG_KEY: f"{folder}/{unit.name}"})
+
+    return Graph([logged(unit) for unit in plan.graph.units], plan.graph.links)
+
+
+def _join_logs(plan: Plan, graph: Graph, draft: Path) -> Document:
+    units = [unit for unit in graph.units if _LOG_KEY in unit.settings]
+    units.sort(key=lambda unit: (unit.partition[0] != "group", unit.partition, _depth(unit)))
+    logs = [read_log(unit.name, Path(unit.settings[_LOG_KEY])) for unit in units]
+    with draft.open("w", encoding="ascii") as file:
+        most_bytes = size_bytes(plan.config, "timeline.max_size")
+        trace, post = TraceFile(file, [unit.name for unit in units], most_bytes), Post(graph)
+        followers = {unit.name: _FOLLOWERS[unit.type](unit, trace, post) for unit in units}
+        end, cut = 0, False
+        try:
+            for event in heapq.merge(*logs, key=attrgetter("time")):
+                end = event.time
+                if event.verb == "stop":
+                    cut = event.name == "size"
+                    break
+                followers[event.unit].take(event)
+        except FullError:
+            cut = True
+        trace.end_all(end)
+        about: Document = {"format": _FORMAT, "slices": trace.slices, "end_ps": end, "cut": cut}
+        run = {"scheme": plan.scheme, "machine": plan.machine, "workload": plan.workload}
+        trace.close(about | {"version": VERSION} | run)
+    return about
+
+
+def _depth(unit: Unit) -> int:
+    return list(_FOLLOWERS).index(unit.type)
+
+
+def _warnings(about: Document, config: Config) -> list[str]:
+    if about["cut"]:
+        return [
+            f"the timeline is cut at {about['end_ps'] // 1000} ns, to stay within "
+            f"timeline.max_size = {config['timeline.max_size']}; timeline.start and "
+            "timeline.length choose what it shows"
+        ]
+    if about["slices"] == 0:
+        return ["the timeline is empty: no request falls within timeline.start and timeline.length"]
+    return []
+
+
+@contextmanager
+def _writing(name: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"the timeline {quoted(name)} cannot be written: {error.strerror}"
+        ) from None
