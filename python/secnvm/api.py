@@ -3,6 +3,7 @@
 A simulated system that fails raises nothing: its result says why, under "failure".
 """
 
+import os
 from collections.abc import Iterable
 from copy import deepcopy
 
@@ -14,6 +15,8 @@ from secnvm.crashes import Exploration, explore
 from secnvm.engine import Engine, choose_engine
 from secnvm.errors import InputError, known_name, require_count
 from secnvm.execution import execute
+from secnvm.pictures.plot import plot as plot
+from secnvm.pictures.plot import writable_folder
 from secnvm.pipes import with_pipes_saved
 from secnvm.plan import RECORD_KEYS, Plan, make_plan, policies
 from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, WORKLOAD_SUITES
@@ -88,10 +91,12 @@ def compare(
     engine: str = "embedded",
     ranks: int = 1,
     frontend: str = "builtin",
+    plots: str | os.PathLike[str] | None = None,
 ) -> Document:
     """Simulates each scheme on each workload, after checking all of the runs.
 
     "runs" goes workload by workload. "means" is relative to the first scheme.
+    With `plots`, `plot` draws the results into that folder, and "plots" is its document.
     """
     names = _listed(schemes)
     if not names:
@@ -103,9 +108,12 @@ def compare(
             for workload in _workloads(_listed(workloads)) or [None]
             for scheme in names
         ]
+        if plots is not None:
+            writable_folder(plots)
         return _side_by_side(plans, len(names), choose_engine(engine, ranks, frontend))
 
-    return with_pipes_saved(traces, settings, work)
+    comparison = with_pipes_saved(traces, settings, work)
+    return comparison if plots is None else comparison | {"plots": plot(comparison, plots)}
 
 
 def _side_by_side(plans: list[Plan], scheme_count: int, engine: Engine) -> Document:

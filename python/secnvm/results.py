@@ -13,6 +13,7 @@ from secnvm.presets import MACHINES
 
 Document = dict[str, Any]
 
+CHANGED_POLICIES = "this is not "  # How the warning about them begins.
 _FORMAT = 1
 _ZERO_IN_A_HEALTHY_RUN = (
     "integrity.failures",
@@ -33,7 +34,7 @@ def run_result(
     changed = plan.changed_policies
     changes = ", ".join(f"{key}={value}" for key, value in changed.items())
     modified = (
-        [f"this is not '{plan.scheme}' as defined, since it has {changes}"] if changed else []
+        [f"{CHANGED_POLICIES}'{plan.scheme}' as defined, since it has {changes}"] if changed else []
     )
     caveat = MACHINES[plan.machine].caveat
     return document(
@@ -111,4 +112,5 @@ def geometric_mean(ratios: Iterable[float | None]) -> float | None:
         if ratio is None:
             return None
         values.append(ratio)
-    return math.pow(math.prod(values), 1 / len(values))
+    # Roots first, since the product of many ratios can leave the range of a float.
+    return math.prod(math.pow(value, 1 / len(values)) for value in values)

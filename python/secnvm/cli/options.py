@@ -8,6 +8,7 @@ from secnvm.catalog import PARAMETERS, VERSION
 from secnvm.crashes import SECOND_CRASHES
 from secnvm.engine import ENGINES
 from secnvm.errors import InputError, known_name, quoted
+from secnvm.pictures import FORMATS
 from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, WORKLOAD_SUITES
 
 _COMMANDS = {
@@ -17,6 +18,7 @@ _COMMANDS = {
     "crash": "crash at every point, recover, and check",
     "attack": "tamper with the NVM, and report what is detected",
     "sweep": "run a grid of simulations, in parallel and resumably",
+    "plot": "draw the results of a sweep or a comparison, and write a report",
     "record": "trace an unmodified program, one file for each thread",
     "trace": "describe a trace, or convert it to the binary format",
     "reference": "list every key and statistic, with its help",
@@ -63,6 +65,8 @@ def parse(words: Sequence[str]) -> dict[str, Any]:
         arguments["command"] += f"_{arguments.pop('action')}"
     if "settings" in arguments:
         arguments["settings"] = dict(arguments["settings"])
+    if arguments["command"] == "plot" and "at" in arguments:
+        arguments["at"] = dict(arguments["at"])
     return arguments
 
 
@@ -83,6 +87,7 @@ def _parser() -> _Parser:
     _add_crash_options(commands["crash"])
     _add_record_options(commands["record"])
     _add_sweep_options(commands["sweep"])
+    _add_plot_options(commands)
     tries = "of each attack on each target, running and powered off (default: 4)"
     commands["attack"].add_argument("--tries", action=_Once, type=int, metavar="N", help=tries)
     commands |= _add_trace_actions(commands.pop("trace"))
@@ -182,6 +187,25 @@ def _add_sweep_options(parser: _Parser) -> None:
     add("--out", action=_Once, metavar="DIR", required=True, help="only what it lacks is run")
     workers = "runs at a time (default: as many as fill the cores; under mpirun, 1 on each rank)"
     add("--jobs", action=_Once, type=int, metavar="N", help=workers)
+
+
+def _add_plot_options(commands: dict[str, _Parser]) -> None:
+    add = commands["plot"].add_argument
+    sources = "a sweep's folder or results.json, or the saved output of compare or run with --json"
+    add("source", metavar="SOURCE", help=sources)
+    add("--out", action=_Once, metavar="DIR", required=True, help="for pictures and report.html")
+    add(
+        "--baseline", action=_Once, metavar="S", help="the scheme to divide by (default: the first)"
+    )
+    at = "the value of a varied key to draw at (default: its first)"
+    add("--at", action="append", type=_setting, metavar="KEY=VALUE", help=at)
+    also = "also draw this statistic; repeat it for several"
+    add("--statistic", dest="statistics", action="append", metavar="NAME", help=also)
+    formats = f"{', '.join(FORMATS)}; repeat it for several (default: all)"
+    add("--format", dest="formats", action="append", metavar="F", help=formats)
+    short = "also draw the results, as `secnvm plot` does, into"
+    commands["compare"].add_argument("--plots", action=_Once, metavar="DIR", help=f"{short} DIR")
+    commands["sweep"].add_argument("--plots", action="store_true", help=f"{short} DIR/plots")
 
 
 def _point(text: str) -> int | str:

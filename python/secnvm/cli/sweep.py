@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 from secnvm.cli.pieces import wrapped
+from secnvm.cli.plot_text import plot_text
 from secnvm.results import Document
 from secnvm.sweeps.command import sweep
 
@@ -17,6 +18,8 @@ def obey_sweep(arguments: dict[str, Any], as_json: bool) -> bool:
         print(json.dumps(document, indent=2), flush=True)
     else:
         print(_summary(document), flush=True)
+        if "plots" in document:
+            print(plot_text(document["plots"]), flush=True)
         for kind, member in (("warning", "warnings"), ("failed", "failed")):
             for message in document[member]:
                 for line in f"{kind}: {message}".splitlines():

@@ -14,6 +14,7 @@ from secnvm.cli.pieces import (
     table,
     wrapped,
 )
+from secnvm.cli.plot_text import plot_text
 from secnvm.cli.reference_page import reference_page
 from secnvm.cli.trace_text import trace_text
 from secnvm.cli.verdicts import attack_text, crash_text
@@ -110,7 +111,8 @@ def _compare(document: Document) -> str:
             rows.append([label, scheme_name(run), "", speedup, *[""] * len(KINDS), writes])
     headers = ["", "scheme", "time", "speed-up", *KINDS, "writes"]
     title = f"Time and NVM writes by kind, relative to {scheme_name(runs[0])}"
-    return f"{heading(title, runs[0])}\n\n{table(headers, rows, labels=2)}"
+    plots = [plot_text(document["plots"])] if "plots" in document else []
+    return "\n\n".join([heading(title, runs[0]), table(headers, rows, labels=2), *plots])
 
 
 RENDERERS: dict[str, Callable[[Document], str]] = {
@@ -119,6 +121,7 @@ RENDERERS: dict[str, Callable[[Document], str]] = {
     "compare": _compare,
     "crash": crash_text,
     "attack": attack_text,
+    "plot": plot_text,
     "reference": reference_page,
     "trace_info": trace_text,
     "trace_convert": trace_text,

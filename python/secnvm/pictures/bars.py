@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Literal
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -12,9 +11,8 @@ from secnvm.pictures import scales
 from secnvm.pictures.bar_layout import PLOT_HEIGHT, Panel, lay_out
 from secnvm.pictures.labels import fitted, number
 from secnvm.pictures.picture import Cell, Picture, frame
-from secnvm.pictures.scales import Series, Spread, Values
+from secnvm.pictures.scales import MeanKind, Series, Spread, Values, mean_of, total_of
 from secnvm.pictures.style import FAINT_INK, SMALL_POINTS, Look, house_style, looks
-from secnvm.results import geometric_mean
 
 _MOST_IN_A_LEGEND = 8  # With more, a name under each bar is easier to follow.
 
@@ -27,7 +25,7 @@ def grouped_bars(
     ylabel: str,
     title: str = "",
     note: str = "",
-    mean: Literal["geometric", "arithmetic"] | None = None,
+    mean: MeanKind | None = None,
     spread: Spread | None = None,
     paper: Series | None = None,
     reference: float | None = None,
@@ -45,7 +43,7 @@ def grouped_bars(
     scales.require_values(series, len(groups))
     if mean:
         groups = [*groups, "geomean" if mean == "geometric" else "mean"]
-        series = {name: [*values, _mean(values, mean)] for name, values in series.items()}
+        series = {name: [*values, mean_of(values, mean)] for name, values in series.items()}
     if paper:
         scales.require_values(paper, len(groups))
     extent = scales.extent(series, paper, spread) + scales.present([[reference]])
@@ -106,7 +104,7 @@ def stacked_bars(
         if any(any(stack.get(part, [])) for stack in stacks.values())
     }
     totals = {
-        name: [_total(values) for values in zip(*stack.values(), strict=True)]
+        name: [total_of(values) for values in zip(*stack.values(), strict=True)]
         for name, stack in stacks.items()
     }
     zeros = [0.0] * len(groups)
@@ -116,7 +114,7 @@ def stacked_bars(
             bottoms = [None if totals[name][group] is None else 0.0 for group in panel.groups]
             for part in look:
                 heights = [stack.get(part, zeros)[group] for group in panel.groups]
-                tops = [_total(pair) for pair in zip(bottoms, heights, strict=True)]
+                tops = [total_of(pair) for pair in zip(bottoms, heights, strict=True)]
                 _draw_bars(panel, bar, bottoms, tops, look[part], log=False)
                 bottoms = tops
             for place, top in zip(panel.places(bar), bottoms, strict=True):
@@ -131,17 +129,6 @@ def stacked_bars(
         for name, stack in stacks.items()
     ]
     return Picture(figure, title, ["", "", *look, "total"], rows)
-
-
-def _total(values: Values) -> float | None:
-    return None if None in values else sum(scales.present([values]))
-
-
-def _mean(values: Values, kind: str) -> float | None:
-    if kind == "geometric":
-        return geometric_mean(values)
-    total = _total(values)
-    return None if total is None else total / len(values)
 
 
 def _floor(extent: Sequence[float], reference: float | None) -> float:

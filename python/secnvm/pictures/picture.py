@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from secnvm.errors import known_name
+from secnvm.pictures import FORMATS
 from secnvm.pictures.labels import fitted, short
 from secnvm.pictures.style import FAINT_INK, POINTS, SMALL_POINTS, house_style, inches
 
@@ -23,7 +24,6 @@ _METADATA: dict[str, dict[str, Any]] = {
     "svg": dict.fromkeys(("Creator", "Date", "Format", "Type")),
     "png": {},
 }
-FORMATS = tuple(_METADATA)
 _PAD = 0.04  # Inches.
 _LEGEND_KEY = 0.37  # Inches that an entry takes beside its name.
 

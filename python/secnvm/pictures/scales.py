@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -12,11 +12,13 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from secnvm.errors import InputError, quoted
 from secnvm.pictures.style import INK
+from secnvm.results import geometric_mean
 
 Values = Sequence[float | None]  # None is a value that is missing, which is never drawn as 0.
 Series = Mapping[str, Values]
 Ranges = Sequence[tuple[float, float] | None]
 Spread = Mapping[str, Ranges]
+MeanKind = Literal["geometric", "arithmetic"]
 
 PAPER_MARK: dict[str, Any] = {
     "linestyle": "none",
@@ -42,6 +44,20 @@ def require_values(series: Series, count: int) -> None:
 
 def present(lists: Iterable[Values]) -> list[float]:
     return [value for values in lists for value in values if value is not None]
+
+
+def total_of(values: Values) -> float | None:
+    return None if None in values else sum(present([values]))
+
+
+def mean_of(values: Values, kind: MeanKind) -> float | None:
+    """None if any value is missing."""
+    if len(values) == 1:
+        return values[0]
+    if kind == "geometric":
+        return geometric_mean(values)
+    total = total_of(values)
+    return None if total is None else total / len(values)
 
 
 def extent(series: Series, paper: Series, spread: Spread) -> list[float]:

@@ -10,6 +10,7 @@ import matplotlib.style
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from secnvm.pictures import plain_name
 from secnvm.presets import SCHEMES
 
 COLUMN, PAGE = 3.33, 7.0  # Inches, as in the ACM's and the IEEE's templates.
@@ -84,7 +85,10 @@ class Look:
 def looks(names: Iterable[str]) -> dict[str, Look]:
     """A scheme has the same look in every picture. Other names take unused colours first."""
     names = list(names)
-    numbers = {name: number for number, name in enumerate(_SCHEME_ORDER) if name in names}
+    numbers = {}
+    for number, scheme in enumerate(_SCHEME_ORDER):
+        if variants := [name for name in names if plain_name(name) == scheme]:
+            numbers[scheme if scheme in variants else variants[0]] = number
     for name in names:
         if name not in numbers:
             colours = {number % len(_COLOURS) for number in numbers.values()}

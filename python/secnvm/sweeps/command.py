@@ -3,7 +3,9 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
+from secnvm.pictures.plot import plot
 from secnvm.results import Document, unlike_queues
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import Description, Grid, Labels, described, make_grid
@@ -15,21 +17,25 @@ from secnvm.sweeps.workers import with_workers
 
 
 def sweep(
-    grid: Description, out: str | os.PathLike[str], *, jobs: int | None = None
+    grid: Description, out: str | os.PathLike[str], *, jobs: int | None = None, plots: bool = False
 ) -> Document | None:
     """Runs what the folder `out` lacks of a grid, and writes results.csv and results.json there.
 
     `grid` is a TOML file, or a mapping with the same members. `jobs` is the number of workers.
+    With `plots`, `secnvm.plot` then draws the results into its folder plots/.
     Under mpirun, the first rank gets the document and the others get None.
     """
-    return with_workers(lambda workers: _sweep(make_grid(grid), out, workers), jobs)
+    document = with_workers(lambda workers: _sweep(make_grid(grid), out, workers), jobs)
+    if document and plots:
+        document["plots"] = plot(document, Path(out, "plots"))
+    return document
 
 
 def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers) -> Document:
     with open_store(out) as store:
         batch = run_grids([grid], store, workers)
         rows = tidy_rows(grid, batch)
-        table = table_of(grid, rows)
+        table = table_of(grid, rows, _unfair(grid))
         files = save_tables(table, store)
     warnings = _each_once(grid.labels, (row["warnings"] for row in rows))
     failed = _each_once(grid.labels, ([row["failure"]] if row["failure"] else [] for row in rows))
@@ -40,7 +46,7 @@ def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers) -> Documen
         "stale": batch.stale,
         "failures": sum(bool(row["failure"]) for row in rows),
         "failed": failed,
-        "warnings": batch.warnings + _unfair(grid) + warnings,
+        "warnings": batch.warnings + table["caveats"] + warnings,
     }
 
 

@@ -28,6 +28,7 @@ _ALWAYS_SHOWN = ("scheme", "workload", "seed")
 class Grid:
     varied: list[str]  # The columns that vary, other than scheme and workload.
     together: list[list[str]]
+    fixed: Labels  # What is set for every run.
     labels: list[Labels]  # For each job: its scheme, workload, seed and varied keys.
     jobs: list[Job]
 
@@ -53,7 +54,10 @@ def make_grid(description: Description, work: Work = RUN) -> Grid:
     if misfit := first_misfit(jobs):
         at, reason = misfit
         raise _misfit(source, next(islice(_points(axes), at, None)), axes, reason)
-    return Grid(varied, [list(axis.names) for axis in axes if len(axis.names) > 1], labels, jobs)
+    together = [list(axis.names) for axis in axes if len(axis.names) > 1]
+    fixed: Labels = {} if "machine" in varied else {"machine": DEFAULT_MACHINE}
+    fixed |= {axis.names[0]: axis.steps[0][0].label for axis in axes if not axis.is_varied}
+    return Grid(varied, together, fixed, labels, jobs)
 
 
 def described(labels: Labels) -> str:

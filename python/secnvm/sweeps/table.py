@@ -13,11 +13,16 @@ _MESSAGES = ("failure", "warnings")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def table_of(grid: Grid, rows: list[Document]) -> Document:
+def table_of(grid: Grid, rows: list[Document], caveats: list[str]) -> Document:
     """In the Table Schema form that pandas reads with orient="table"."""
     fields = [{"name": name, "type": _type(name, (row[name] for row in rows))} for name in rows[0]]
     return document(
-        varied=grid.varied, together=grid.together, schema={"fields": fields}, data=rows
+        varied=grid.varied,
+        together=grid.together,
+        set=grid.fixed,
+        caveats=caveats,
+        schema={"fields": fields},
+        data=rows,
     )
 
 

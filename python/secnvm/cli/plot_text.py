@@ -1,0 +1,23 @@
+"""What `secnvm plot`, and `--plots`, say about the files that they wrote."""
+
+from pathlib import Path
+
+from secnvm.cli.pieces import wrapped
+from secnvm.pictures.grid import assignments
+from secnvm.results import Document
+
+
+def plot_text(document: Document) -> str:
+    pictures = document["pictures"]
+    formats = ", ".join(Path(file).suffix[1:].upper() for file in pictures[0]["files"])
+    names = ", ".join(picture["name"] for picture in pictures)
+    lines = [
+        f"Report: {document['report']}",
+        wrapped(f"Beside it, as {formats}: {names}", "", "  "),
+    ]
+    if document["at"]:
+        point = assignments(document["at"])
+        lines.append(
+            wrapped(f"Drawn at {point}; `secnvm plot --at` chooses another point.", "", "  ")
+        )
+    return "\n".join(lines)

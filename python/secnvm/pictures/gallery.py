@@ -1,0 +1,211 @@
+"""Which pictures a grid of runs gets, and what each says about itself."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from secnvm.catalog import STATISTICS
+from secnvm.pictures.bars import grouped_bars, stacked_bars
+from secnvm.pictures.grid import Grid, Place, Point, assignments
+from secnvm.pictures.lines import lines
+from secnvm.pictures.measures import Measure
+from secnvm.pictures.picture import Picture
+from secnvm.pictures.scales import Series, Spread
+
+_WRITES = "nvm.writes.total"
+_REQUESTS = {"read": "read", "write": "persist"}
+# From the bottom of a bar to its top. A part that is not named here goes above these.
+_KINDS = ("data", "counter", "mac", "tree", "pub", "shadow")
+_STAGES = (
+    "admission",
+    "data",
+    "metadata",
+    "order",
+    "pad",
+    "crypto",
+    "mac_check",
+    "tree_wait",
+    "tree",
+    "room",
+    "queue",
+)
+
+_Cells = Mapping[str, Sequence[tuple[float | None, tuple[float, float] | None]]]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    section: str
+    name: str
+    picture: Picture
+    glossary: Mapping[str, str]  # What the names in the picture mean.
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Bars are drawn at `point`, and each line goes through it along one axis."""
+
+    grid: Grid
+    baseline: str | None
+    point: Point
+    statistics: Sequence[str]
+
+    @property
+    def measures(self) -> list[Measure]:
+        base = self.baseline
+        if base:
+            chosen = [
+                Measure("speedup", "Speed-up", f"speed-up over {base}", "time_ns", base, True),
+                Measure("writes", "NVM writes", f"writes relative to {base}", _WRITES, base),
+            ]
+        else:
+            chosen = [
+                Measure("time", "Simulated time", "ns", "time_ns"),
+                Measure("writes", "NVM writes", "blocks", _WRITES),
+            ]
+        for name in self.statistics:
+            unit = STATISTICS[name]["unit"] if name in STATISTICS else name
+            chosen.append(Measure(name, name, unit, name))
+            if base:
+                label = f"relative to {base}"
+                chosen.append(Measure(f"{name}-relative", f"{name}, relative", label, name, base))
+        return chosen
+
+    def exhibits(self) -> Iterator[Exhibit]:
+        for measure in self.measures:
+            yield Exhibit("By workload", measure.name, self._bars(measure), {})
+        if kinds := self._parts(r"nvm\.writes\.(?!total)(\w+)", _KINDS):
+            yield Exhibit("Breakdowns", "writes-by-kind", self._writes_by_kind(kinds), {})
+        for request, word in _REQUESTS.items():
+            if parts := self._parts(rf"latency\.{request}\.(\w+)_ns", _STAGES):
+                known = {
+                    part: STATISTICS[name] for part, name in parts.items() if name in STATISTICS
+                }
+                glossary = {part: statistic["help"] for part, statistic in known.items()}
+                yield Exhibit(
+                    "Breakdowns", f"{word}-latency", self._latency(request, parts), glossary
+                )
+        for axis, keys in enumerate(self.grid.axes):
+            for measure in self.measures if len(self.grid.steps(axis)) > 1 else []:
+                name = f"{measure.name}-against-{'+'.join(keys)}"
+                yield Exhibit("Sensitivity", name, self._sensitivity(measure, axis), {})
+
+    def _bars(self, measure: Measure) -> Picture:
+        grid = self.grid
+        series, spread = _apart(self._by_workload(measure))
+        return grouped_bars(
+            grid.workloads,
+            series,
+            ylabel=measure.label,
+            title=measure.title,
+            note=self._note(measure, series, spread),
+            mean="geometric" if measure.baseline and len(grid.workloads) > 1 else None,
+            spread=spread,
+            reference=measure.reference,
+        )
+
+    def _sensitivity(self, measure: Measure, axis: int) -> Picture:
+        """A line for each scheme, or for each workload if there is only one scheme."""
+        grid, steps = self.grid, self.grid.steps(axis)
+        points = [(*self.point[:axis], step, *self.point[axis + 1 :]) for step in steps]
+        if len(grid.schemes) == 1:
+            chosen = {each: (grid.schemes[0], [each]) for each in grid.workloads}
+            about = f"Under {grid.schemes[0]}."
+        else:
+            chosen = {scheme: (scheme, grid.workloads) for scheme in grid.schemes}
+            over = f"{measure.mean.capitalize()} mean of" if len(grid.workloads) > 1 else "On"
+            about = f"{over} {', '.join(grid.workloads)}."
+        series, spread = _apart(
+            {
+                name: [measure.over_seeds(grid, scheme, workloads, point) for point in points]
+                for name, (scheme, workloads) in chosen.items()
+            }
+        )
+        return lines(
+            steps,
+            series,
+            xlabel=", ".join(grid.axes[axis]),
+            ylabel=measure.label,
+            title=measure.title,
+            note=f"{about} {self._note(measure, series, spread, axis)}",
+            spread=spread,
+            reference=measure.reference,
+        )
+
+    def _writes_by_kind(self, kinds: Mapping[str, str]) -> Picture:
+        """In blocks, if the baseline failed or wrote nothing on some workload."""
+        grid, base = self.grid, self.baseline
+        whole = Measure("", "NVM writes by kind", "blocks", _WRITES)
+        if base and all(
+            grid.statistic(Place(base, workload, self.point, seed), _WRITES)
+            for workload in grid.workloads
+            for seed in grid.seeds
+        ):
+            label = f"writes relative to {base}"
+            whole = replace(whole, label=label, baseline=base, divisor=_WRITES)
+        return self._stacked(whole, kinds)
+
+    def _latency(self, request: str, parts: Mapping[str, str]) -> Picture:
+        title = f"Where a {_REQUESTS[request]}'s latency goes"
+        label = "mean ns at the controller"
+        whole = Measure("", title, label, f"latency.{request}_ns", count=f"requests.{request}s")
+        return self._stacked(whole, parts)
+
+    def _stacked(self, whole: Measure, parts: Mapping[str, str]) -> Picture:
+        by_part = {
+            part: _apart(self._by_workload(replace(whole, statistic=name)))[0]
+            for part, name in parts.items()
+        }
+        return stacked_bars(
+            self.grid.workloads,
+            {
+                scheme: {part: by_part[part][scheme] for part in parts}
+                for scheme in self.grid.schemes
+            },
+            ylabel=whole.label,
+            title=whole.title,
+            note=self._note(whole, _apart(self._by_workload(whole))[0], {}),
+            reference=whole.reference,
+        )
+
+    def _by_workload(self, measure: Measure) -> _Cells:
+        grid = self.grid
+        return {
+            scheme: [
+                measure.over_seeds(grid, scheme, [each], self.point) for each in grid.workloads
+            ]
+            for scheme in grid.schemes
+        }
+
+    def _parts(self, pattern: str, order: Sequence[str]) -> dict[str, str]:
+        """Each part's statistic."""
+        found = (re.fullmatch(pattern, name) for name in self.grid.statistics)
+        names = {match[1]: match[0] for match in found if match}
+        return {part: names[part] for part in dict.fromkeys([*order, *names]) if part in names}
+
+    def _note(
+        self, measure: Measure, series: Series, spread: Spread, axis: int | None = None
+    ) -> str:
+        sentences = []
+        if settings := self.grid.settings(self.point, without=axis):
+            sentences.append(f"At {assignments(settings)}.")
+        if len(self.grid.seeds) > 1:
+            whiskers = "; whiskers span them" if any(map(any, spread.values())) else ""
+            sentences.append(
+                f"{measure.mean.capitalize()} mean of {len(self.grid.seeds)} seeds{whiskers}."
+            )
+        if any(None in values for values in series.values()):
+            causes = "a run failed or is absent"
+            causes += ", or the divisor is 0" if measure.baseline else ""
+            causes += ", or had no such request" if measure.count else ""
+            sentences.append(f"{'n/a' if axis is None else 'A gap'}: {causes}.")
+        if any("*" in scheme for scheme in self.grid.schemes):
+            sentences.append("*With changed policies.")
+        return " ".join(sentences)
+
+
+def _apart(cells: _Cells) -> tuple[Series, Spread]:
+    return (
+        {name: [value for value, _ in row] for name, row in cells.items()},
+        {name: [spread for _, spread in row] for name, row in cells.items()},
+    )

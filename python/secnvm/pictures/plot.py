@@ -1,0 +1,79 @@
+"""`secnvm plot`. Importing this module does not load matplotlib."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from secnvm.errors import InputError, known_name
+from secnvm.pictures import FORMATS
+from secnvm.pictures.source import Source, read_grid
+from secnvm.results import Document, document
+
+
+def plot(
+    source: Source,
+    out: str | os.PathLike[str],
+    *,
+    baseline: str | None = None,
+    at: Mapping[str, object] | None = None,
+    statistics: str | Iterable[str] = (),
+    formats: str | Iterable[str] = FORMATS,
+) -> Document:
+    """Draws a sweep, a comparison or a run into the folder `out`, and writes report.html there.
+
+    `source` is a sweep's folder, a JSON file, or the document itself. The baseline is the first
+    scheme by default. `at` gives varied keys the values at which to draw, in place of their first.
+    """
+    grid = read_grid(source)
+    baseline = grid.schemes[0] if baseline is None else grid.scheme_called(baseline)
+    if len(grid.schemes) == 1:
+        baseline = None  # Every ratio would be 1, so the pictures are in the statistics' units.
+    point = grid.point_at(at or {})
+    statistics = _known("statistic", statistics, grid.statistics) if grid.statistics else []
+    formats = _known("picture format", formats, FORMATS)
+    folder = writable_folder(out)
+
+    from secnvm.pictures.findings import cautions, report_on
+    from secnvm.pictures.gallery import Gallery
+
+    gallery = Gallery(grid, baseline, point, statistics)
+    exhibits = list(gallery.exhibits())
+    pictures = []
+    for exhibit in exhibits:
+        # Names come from the source, and must stay inside the folder.
+        name, picture = re.sub(r"[^\w.+-]", "_", exhibit.name)[:200], exhibit.picture
+        files = [str(folder / f"{name}.{format}") for format in formats]
+        for file in files:
+            picture.save(file)
+        pictures.append(
+            {"name": name, "files": files, "headers": picture.headers, "rows": picture.rows}
+        )
+    report_on(gallery, exhibits).save(folder / "report.html")
+    return document(
+        report=str(folder / "report.html"),
+        baseline=baseline,
+        at=grid.settings(point),
+        pictures=pictures,
+        failed_runs=grid.failed,
+        warnings=cautions(grid),
+    )
+
+
+def writable_folder(out: str | os.PathLike[str]) -> Path:
+    """Makes it if need be. Call this before a long run, so that a bad name loses nothing."""
+    if not os.fspath(out):
+        raise InputError("the folder for the pictures has an empty name")
+    try:
+        Path(out).mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot put pictures in {os.fspath(out)!r}: {cause}") from None
+    return Path(out)
+
+
+def _known(what: str, names: str | Iterable[str], choices: Iterable[str]) -> list[str]:
+    names, choices = [names] if isinstance(names, str) else names, list(choices)
+    return list(dict.fromkeys(known_name(what, name, choices) for name in names))
