@@ -112,5 +112,6 @@ def geometric_mean(ratios: Iterable[float | None]) -> float | None:
         if ratio is None:
             return None
         values.append(ratio)
-    # Roots first, since the product of many ratios can leave the range of a float.
-    return math.prod(math.pow(value, 1 / len(values)) for value in values)
+    # A few at a time, since the product of hundreds can leave the range of a float.
+    products = (math.prod(values[at : at + 16]) for at in range(0, len(values), 16))
+    return math.prod(math.pow(product, 1 / len(values)) for product in products)

@@ -7,7 +7,7 @@ from itertools import groupby
 from secnvm.catalog import PARAMETERS
 from secnvm.pictures.gallery import Exhibit, Gallery
 from secnvm.pictures.grid import Grid, Place, spelled
-from secnvm.pictures.picture import Cell
+from secnvm.pictures.picture import Cell, Picture
 from secnvm.pictures.report import Report
 
 _MOST_VALUES_NAMED = 12
@@ -28,7 +28,7 @@ def cautions(grid: Grid) -> list[str]:
     return [*grid.warnings, *(caution for count, caution in counted if count)]
 
 
-def report_on(gallery: Gallery, exhibits: Sequence[Exhibit]) -> Report:
+def report_on(gallery: Gallery, drawn: Sequence[tuple[Exhibit, Picture]]) -> Report:
     grid = gallery.grid
     schemes = ", ".join(grid.schemes) if len(grid.schemes) <= 4 else f"{len(grid.schemes)} schemes"
     report = Report(f"secnvm: {schemes}")
@@ -40,12 +40,12 @@ def report_on(gallery: Gallery, exhibits: Sequence[Exhibit]) -> Report:
     for caution in cautions(grid):
         report.text(f"{caution[:1].upper()}{caution[1:].rstrip('.')}.", alert=True)
     _add_troubles(report, grid)
-    for section, members in groupby(exhibits, key=lambda exhibit: exhibit.section):
+    for section, members in groupby(drawn, key=lambda pair: pair[0].section):
         report.section(section)
-        for exhibit in members:
-            report.picture(exhibit.picture)
+        for exhibit, picture in members:
+            report.picture(picture)
             if exhibit.glossary:
-                report.table(["part", "meaning"], [*exhibit.glossary.items()], folded="The parts")
+                report.table(["part", "meaning"], exhibit.glossary, folded="The parts")
     _add_runs(report, gallery)
     _add_configuration(report, grid)
     return report

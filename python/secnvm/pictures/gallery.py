@@ -1,8 +1,9 @@
 """Which pictures a grid of runs gets, and what each says about itself."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from secnvm.catalog import STATISTICS
 from secnvm.pictures.bars import grouped_bars, stacked_bars
@@ -37,8 +38,8 @@ _Cells = Mapping[str, Sequence[tuple[float | None, tuple[float, float] | None]]]
 class Exhibit:
     section: str
     name: str
-    picture: Picture
-    glossary: Mapping[str, str]  # What the names in the picture mean.
+    draw: Callable[[], Picture]
+    glossary: Sequence[tuple[str, str]] = ()  # What the names in the picture mean.
 
 
 @dataclass(frozen=True)
@@ -73,22 +74,17 @@ class Gallery:
 
     def exhibits(self) -> Iterator[Exhibit]:
         for measure in self.measures:
-            yield Exhibit("By workload", measure.name, self._bars(measure), {})
+            yield Exhibit("By workload", measure.name, partial(self._bars, measure))
         if kinds := self._parts(r"nvm\.writes\.(?!total)(\w+)", _KINDS):
-            yield Exhibit("Breakdowns", "writes-by-kind", self._writes_by_kind(kinds), {})
+            yield Exhibit("Breakdowns", "writes-by-kind", partial(self._writes_by_kind, kinds))
         for request, word in _REQUESTS.items():
             if parts := self._parts(rf"latency\.{request}\.(\w+)_ns", _STAGES):
-                known = {
-                    part: STATISTICS[name] for part, name in parts.items() if name in STATISTICS
-                }
-                glossary = {part: statistic["help"] for part, statistic in known.items()}
-                yield Exhibit(
-                    "Breakdowns", f"{word}-latency", self._latency(request, parts), glossary
-                )
+                draw = partial(self._latency, request, parts)
+                yield Exhibit("Breakdowns", f"{word}-latency", draw, _glossary(parts))
         for axis, keys in enumerate(self.grid.axes):
             for measure in self.measures if len(self.grid.steps(axis)) > 1 else []:
                 name = f"{measure.name}-against-{'+'.join(keys)}"
-                yield Exhibit("Sensitivity", name, self._sensitivity(measure, axis), {})
+                yield Exhibit("Sensitivity", name, partial(self._sensitivity, measure, axis))
 
     def _bars(self, measure: Measure) -> Picture:
         grid = self.grid
@@ -209,3 +205,7 @@ def _apart(cells: _Cells) -> tuple[Series, Spread]:
         {name: [value for value, _ in row] for name, row in cells.items()},
         {name: [spread for _, spread in row] for name, row in cells.items()},
     )
+
+
+def _glossary(parts: Mapping[str, str]) -> list[tuple[str, str]]:
+    return [(part, STATISTICS[name]["help"]) for part, name in parts.items() if name in STATISTICS]

@@ -39,18 +39,18 @@ def plot(
     from secnvm.pictures.gallery import Gallery
 
     gallery = Gallery(grid, baseline, point, statistics)
-    exhibits = list(gallery.exhibits())
+    drawn = [(exhibit, exhibit.draw()) for exhibit in gallery.exhibits()]
     pictures = []
-    for exhibit in exhibits:
+    for exhibit, picture in drawn:
         # Names come from the source, and must stay inside the folder.
-        name, picture = re.sub(r"[^\w.+-]", "_", exhibit.name)[:200], exhibit.picture
+        name = re.sub(r"[^\w.+-]", "_", exhibit.name)[:200]
         files = [str(folder / f"{name}.{format}") for format in formats]
         for file in files:
             picture.save(file)
         pictures.append(
             {"name": name, "files": files, "headers": picture.headers, "rows": picture.rows}
         )
-    report_on(gallery, exhibits).save(folder / "report.html")
+    report_on(gallery, drawn).save(folder / "report.html")
     return document(
         report=str(folder / "report.html"),
         baseline=baseline,

@@ -23,6 +23,7 @@ _SETTINGS: dict[Any, Any] = {
     "font.sans-serif": [_FONT, "Arial"],
     "font.size": POINTS,
     "text.parse_math": False,
+    "text.hinting": "no_hinting",  # So that a text is as wide at every resolution.
     "pdf.fonttype": 42,  # TrueType: publishers refuse the default, Type 3.
     "svg.fonttype": "none",
     "svg.hashsalt": "secnvm",  # Otherwise the ids are random.
