@@ -21,6 +21,7 @@ if TYPE_CHECKING:
         trace_info,
     )
     from secnvm.recorder.record import record
+    from secnvm.reproduction.command import reproduce
     from secnvm.sweeps.command import sweep
 
 __all__ = [
@@ -31,6 +32,7 @@ __all__ = [
     "plot",
     "record",
     "reference",
+    "reproduce",
     "run",
     "schemes",
     "sweep",
@@ -45,6 +47,8 @@ def __getattr__(name: str) -> object:
         return import_module("secnvm.catalog").VERSION
     if name == "record":
         return import_module("secnvm.recorder.record").record
+    if name == "reproduce":
+        return import_module("secnvm.reproduction.command").reproduce
     if name == "sweep":
         return import_module("secnvm.sweeps.command").sweep
     if name in __all__:

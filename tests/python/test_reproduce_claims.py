@@ -1,24 +1,135 @@
-"""The claims are data, held here to the manual's rule without the code that reads them."""
+"""The claims as data, and the rule that judges them. Nothing is simulated here."""
+
+from dataclasses import replace
+from fnmatch import filter as matching
 
 import pytest
 
-from support import ROOT
+import secnvm
+from secnvm.config import configure
+from secnvm.reproduction.formulas import evaluate
+from secnvm.reproduction.measurements import points, summarised
+from secnvm.reproduction.papers import PAPERS, Claim, load_paper
+from secnvm.reproduction.request import SCALES
+from secnvm.reproduction.setups import Setup
+from secnvm.reproduction.verdicts import finding, verdict
 
-tomllib = pytest.importorskip("tomllib")
+each_paper = pytest.mark.parametrize("paper", [*map(load_paper, PAPERS)], ids=PAPERS)
 
-PAPERS = ["thoth", "plp", "secpm", "scue", "rmcc"]
-
-
-def claims_of(paper):
-    path = ROOT / "experiments" / "claims" / paper / "claims.toml"
-    return tomllib.loads(path.read_text(encoding="utf-8"))["claim"]
+SPEEDUP = Claim("", "", "", "", 1.2, "ratio", 0.05, {}, no_effect=1)
 
 
-@pytest.mark.parametrize("paper", PAPERS)
+@each_paper
 def test_every_tolerance_follows_the_rule(paper):
-    for claim in claims_of(paper):
-        claimed = claim["claimed"]
-        limits = [0, claim.get("no_effect", 0), *([1] if claim["unit"] == "share" else [])]
-        effect = min(abs(claimed - limit) for limit in limits)
-        least = 0.01 if claim["unit"] in ("ratio", "share", "points") else 0
-        assert claim["tolerance"] == pytest.approx(max(effect / 4, least), abs=1e-6), claim["id"]
+    for claim in paper.claims:
+        limits = [0, claim.no_effect or 0, *([1] if claim.unit == "share" else [])]
+        effect = min(abs(claim.claimed - limit) for limit in limits)
+        least = 0.01 if claim.unit in ("ratio", "share", "points") else 0
+        assert claim.tolerance == pytest.approx(max(effect / 4, least), abs=1e-6), claim.id
+
+
+@each_paper
+def test_every_claim_is_a_point_of_its_figure(paper):
+    assert len({claim.id for claim in paper.claims}) == len(paper.claims)
+    for claim in paper.claims:
+        figure = paper.figures[claim.figure]
+        for axis, step in [*claim.at.items(), *(claim.minus or {}).items()]:
+            assert step in figure.axes[axis] or axis == "scheme", claim.id
+        assert (claim.divided_by or {}).keys() <= figure.axes.keys()
+        assert claim.unit == figure.unit or claim.divided_by or claim.minus, claim.id
+
+
+@each_paper
+def test_every_formula_names_statistics(paper):
+    known = {*secnvm.reference()["stats"], "recovery.time_ns", "recovery.reads.total"}
+    for figure in paper.figures.values():
+        for point in points(figure.axes):
+            names = []
+            evaluate(figure.formula(point), names.append)
+            assert {name.removeprefix("base.") for name in names} <= known
+            assert any(name.startswith("base.") for name in names) == bool(figure.baseline)
+
+
+@each_paper
+def test_every_scale_and_experiment_sets_real_keys(paper):
+    assert list(paper.scales) == list(SCALES)
+    for scale in paper.scales.values():
+        for figure in paper.figures.values():
+            setup = Setup(paper, scale, 1)
+            for point in points(figure.axes):
+                sweep = setup.sweep(figure, point, setup.workloads(figure)[-1])
+                configure(point["scheme"], sweep["machine"], settings=sweep["set"])
+    for experiment in paper.experiments:
+        for pattern in experiment.claims:
+            assert matching([claim.id for claim in paper.claims], pattern), pattern
+        for variant in experiment.variants:
+            configure("insecure", settings=variant.set)
+
+
+def settings(scale, figure, changes=None, **point):
+    paper = load_paper("thoth")
+    setup = Setup(paper, paper.scales[scale], 1, changes or {})
+    point = {"scheme": "thoth", "block_bytes": 128, **point}
+    return setup.sweep(paper.figures[figure], point, "btree")["set"]
+
+
+def test_a_scale_shrinks_what_a_figure_varies_and_the_full_one_does_not():
+    assert settings("quick", "figure-11", caches="1MiB/2MiB")["mac_cache.size"] == f"{2**21 // 4}B"
+    full = settings("full", "figure-11", caches="1MiB/2MiB")
+    assert (full["mac_cache.size"], full["pub.size"]) == ("2MiB", "64MiB")
+
+
+def test_a_change_is_not_shrunk_and_leaves_a_figure_its_axis():
+    found = settings("quick", "figure-8", {"mac_cache.size": "8KiB", "block_bytes": 64})
+    assert (found["mac_cache.size"], found["block_bytes"]) == ("8KiB", 128)
+
+
+@pytest.mark.parametrize(
+    ("claim", "by_seed", "expected"),
+    [
+        (SPEEDUP, [1.23, 1.26], "matches"),
+        (SPEEDUP, [1.25, 1.26], "same-direction"),
+        (SPEEDUP, [1.021], "same-direction"),
+        (SPEEDUP, [1.019], "differs"),
+        (SPEEDUP, [0.99, 1.41], "differs"),
+        (SPEEDUP, [1.2, None], "differs"),
+        (replace(SPEEDUP, claimed=0.8), [0.5], "same-direction"),
+        (replace(SPEEDUP, claimed=0.8), [1.2], "differs"),
+        (replace(SPEEDUP, claimed=1.01, tolerance=0.01), [1.0005], "differs"),
+        (replace(SPEEDUP, claimed=1), [0.96], "matches"),
+        (replace(SPEEDUP, no_effect=None), [1.3], "differs"),
+        (replace(SPEEDUP, bound="at most"), [0.5], "matches"),
+        (replace(SPEEDUP, bound="at most"), [1.3], "differs"),
+        (replace(SPEEDUP, bound="at least"), [1.1], "differs"),
+    ],
+)
+def test_a_verdict_follows_the_rule(claim, by_seed, expected):
+    assert verdict(claim, by_seed) == expected
+
+
+@pytest.mark.parametrize(
+    ("control", "variants", "expected"),
+    [
+        (1.8, [1.7, 1.24], "explained"),
+        (1.8, [1.05], "explained"),
+        (1.8, [1.59], "partly explained"),
+        (1.8, [1.61, 2.5, None], "unknown"),
+        (1.24, [1.2], "unknown"),
+    ],
+)
+def test_a_cause_has_to_close_the_gap(control, variants, expected):
+    assert finding(SPEEDUP, control, variants) == expected
+
+
+def test_workloads_are_summarised_seed_by_seed_and_never_in_part():
+    terms = [[1, 2], [4, None]]
+    assert summarised(terms, "mean", "ratio") == [2, None]
+    assert summarised(terms, "mean", "share") == [2.5, None]
+    assert summarised(terms, "smallest", "share") == [1, None]
+    assert summarised(terms, "largest", "share") == [4, None]
+
+
+def test_a_formula_is_arithmetic_and_has_no_value_if_it_divides_by_zero():
+    numbers = {"a.b": 3, "base.a.b": 4, "zero": 0}
+    assert evaluate("1 - a.b\n / (2 * base.a.b)", numbers.get) == 0.625
+    assert evaluate("1 + a.b / zero", numbers.get) is None

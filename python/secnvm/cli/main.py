@@ -57,6 +57,10 @@ def _obey(words: Sequence[str]) -> int:
         from secnvm.cli.sweep import obey_sweep
 
         return _SYSTEM_FAILED if obey_sweep(arguments, as_json) else _FINE
+    if command == "reproduce":
+        from secnvm.cli.reproduce import obey_reproduce
+
+        return _SYSTEM_FAILED if obey_reproduce(arguments, as_json) else _FINE
     document = getattr(api, command)(**arguments)
     runs = _runs_in(document)
 

@@ -19,6 +19,7 @@ _COMMANDS = {
     "attack": "tamper with the NVM, and report what is detected",
     "sweep": "run a grid of simulations, in parallel and resumably",
     "plot": "draw the results of a sweep or a comparison, and write a report",
+    "reproduce": "set a paper's claims beside our measurements, and redraw its figures",
     "record": "trace an unmodified program, one file for each thread",
     "trace": "describe a trace, or convert it to the binary format",
     "reference": "list every key and statistic, with its help",
@@ -88,6 +89,7 @@ def _parser() -> _Parser:
     _add_record_options(commands["record"])
     _add_sweep_options(commands["sweep"])
     _add_plot_options(commands)
+    _add_reproduce_options(commands["reproduce"])
     tries = "of each attack on each target, running and powered off (default: 4)"
     commands["attack"].add_argument("--tries", action=_Once, type=int, metavar="N", help=tries)
     commands |= _add_trace_actions(commands.pop("trace"))
@@ -185,8 +187,27 @@ def _add_sweep_options(parser: _Parser) -> None:
     add = parser.add_argument
     add("grid", metavar="FILE", help="the grid, in TOML")
     add("--out", action=_Once, metavar="DIR", required=True, help="only what it lacks is run")
+    _add_jobs(parser)
+
+
+def _add_reproduce_options(parser: _Parser) -> None:
+    add = parser.add_argument
+    add("papers", nargs="+", metavar="PAPER", help="thoth, plp, secpm, scue, rmcc, or all")
+    out = "for the report and the runs; only what it lacks is run (default: reproduction)"
+    add("--out", action=_Once, metavar="DIR", help=out)
+    add("--scale", action=_Once, metavar="S", help="smoke, quick (the default), medium or full")
+    figures = "only this figure, table or section, such as 8, II or V-F; repeat it for several"
+    add("--figure", dest="figures", action="append", metavar="N", help=figures)
+    schemes = "draw this scheme too; it alters no claim"
+    add("--scheme", dest="schemes", action="append", metavar="S", help=schemes)
+    add("--seeds", action=_Once, type=int, metavar="N", help="seeds 1 to N (default: the scale's)")
+    _add_settings(parser, "nvm.banks=32")
+    _add_jobs(parser)
+
+
+def _add_jobs(parser: _Parser) -> None:
     workers = "runs at a time (default: as many as fill the cores; under mpirun, 1 on each rank)"
-    add("--jobs", action=_Once, type=int, metavar="N", help=workers)
+    parser.add_argument("--jobs", action=_Once, type=int, metavar="N", help=workers)
 
 
 def _add_plot_options(commands: dict[str, _Parser]) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from secnvm.cli.pieces import wrapped
@@ -12,12 +13,17 @@ from secnvm.sweeps.command import sweep
 
 def obey_sweep(arguments: dict[str, Any], as_json: bool) -> bool:
     """Gives whether any run failed."""
-    if (document := sweep(**arguments)) is None:
+    return announce(sweep(**arguments), _summary, as_json)
+
+
+def announce(document: Document | None, render: Callable[[Document], str], as_json: bool) -> bool:
+    """Prints the outcome of many runs, if this rank has it, and gives whether any failed."""
+    if document is None:
         return False
     if as_json:
         print(json.dumps(document, indent=2), flush=True)
     else:
-        print(_summary(document), flush=True)
+        print(render(document), flush=True)
         if "plots" in document:
             print(plot_text(document["plots"]), flush=True)
         for kind, member in (("warning", "warnings"), ("failed", "failed")):

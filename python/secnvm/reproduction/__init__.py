@@ -1,0 +1,1 @@
+"""The papers' claims beside our measurements. docs/reproduction.md gives the method."""

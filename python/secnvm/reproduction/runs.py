@@ -1,0 +1,90 @@
+"""The runs behind a reproduction. They are asked for first, then done together, and then read."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from secnvm.results import Document
+from secnvm.sweeps.batch import run_grids
+from secnvm.sweeps.grid import Grid, described, make_grid
+from secnvm.sweeps.jobs import RUN, choose_work, run_in
+from secnvm.sweeps.store import Store
+from secnvm.sweeps.tasks import Workers
+
+_ONE_RECOVERY = choose_work("crash", at="last", second_crash="none", carry_on=0)
+
+
+@dataclass
+class Outcome:
+    numbers: Mapping[str, float] = field(default_factory=dict)  # Empty if the run failed.
+    warnings: list[str] = field(default_factory=list)
+    failure: str | None = None
+
+
+@dataclass(eq=False)
+class Seeds:
+    """One configuration, and once it has run, an outcome for each seed."""
+
+    grid: Grid
+    outcomes: list[Outcome] = field(default_factory=list)
+
+
+class Runs:
+    def __init__(self) -> None:
+        self._asked: dict[str, Seeds] = {}
+        self.ran = 0
+        self.warnings: list[str] = []
+
+    def ask(self, sweep: Mapping[str, object], with_recovery: bool) -> Seeds:
+        if (name := repr((sweep, with_recovery))) not in self._asked:
+            self._asked[name] = Seeds(make_grid(sweep, _ONE_RECOVERY if with_recovery else RUN))
+        return self._asked[name]
+
+    def do(self, store: Store, workers: Workers) -> None:
+        waiting = [seeds for seeds in self._asked.values() if not seeds.outcomes]
+        batch = run_grids([seeds.grid for seeds in waiting], store, workers)
+        self.ran += batch.ran
+        self.warnings += batch.warnings
+        for seeds in waiting:
+            for labels, job in zip(seeds.grid.labels, seeds.grid.jobs, strict=True):
+                result = batch.result(job)
+                outcome = _outcome(result) if result else Outcome(failure=batch.error(job))
+                if outcome.failure:
+                    outcome.failure += f" ({described(labels)})"
+                seeds.outcomes.append(outcome)
+
+
+def _outcome(result: Document) -> Outcome:
+    run = run_in(result)
+    if run["failure"]:
+        return Outcome(failure=run["failure"])
+    outcome = Outcome(dict(run["stats"]), list(run["warnings"]))
+    if recovery := result.get("slowest_recovery"):
+        costs = {"time_ns": recovery["time_ns"], "reads.total": recovery["reads"]["total"]}
+        outcome.numbers = run["stats"] | {f"recovery.{name}": costs[name] for name in costs}
+    elif lost := result.get("first_failure"):
+        message = f"{run['scheme']} does not recover: {lost['reason']}"
+        if run["contract"] == "any-instant":
+            return Outcome(failure=message)
+        outcome.warnings.append(f"{run['scheme']} does not recover, so it has no recovery time")
+    return outcome
+
+
+def remarks(used: Iterable[Seeds]) -> Document:
+    """What the runs warn of, which of them failed, and the fewest turnovers of a PUB in any."""
+    outcomes = [outcome for seeds in dict.fromkeys(used) for outcome in seeds.outcomes]
+    warnings = Counter(warning for outcome in outcomes for warning in outcome.warnings)
+    turnovers = [
+        (each["pub.blocks_ever_appended"] - each["pub.evicted_blocks"])
+        / each["pub.blocks_per_turnover"]
+        for outcome in outcomes
+        if (each := outcome.numbers).get("pub.blocks_per_turnover")
+    ]
+    return {
+        "warnings": [
+            f"{warning.rstrip('.')} ({count} of {len(outcomes)} runs)"
+            for warning, count in warnings.items()
+        ],
+        "failed": [outcome.failure for outcome in outcomes if outcome.failure],
+        "pub_turnovers_in_warmup": min(turnovers, default=None),
+    }

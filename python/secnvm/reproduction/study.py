@@ -1,0 +1,145 @@
+"""Measures the chosen figures and their claims, and then looks into each miss."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from secnvm.reproduction.causes import Trial, cause_of
+from secnvm.reproduction.measurements import (
+    Cell,
+    Measurement,
+    figure_cells,
+    measurement,
+    over_seeds,
+    summarised,
+)
+from secnvm.reproduction.papers import Claim, Figure
+from secnvm.reproduction.request import Request
+from secnvm.reproduction.runs import Runs, remarks
+from secnvm.reproduction.setups import Setup
+from secnvm.reproduction.verdicts import FINDINGS, VERDICTS, verdict
+from secnvm.results import Document, document
+from secnvm.sweeps.store import Store
+from secnvm.sweeps.tasks import Workers
+
+
+class Study:
+    """Making one checks every run of its figures."""
+
+    def __init__(self, request: Request) -> None:
+        self._request, self._runs = request, Runs()
+        self._parts = [_Part(setup, request, self._runs) for setup in request.setups]
+
+    def carry_out(self, store: Store, workers: Workers) -> Document:
+        request, parts, runs = self._request, self._parts, self._runs
+        runs.do(store, workers)
+        # An experiment speaks of the papers' own settings, so it says nothing of a user's.
+        trials = [] if request.settings else [each for part in parts for each in part.trials()]
+        runs.do(store, workers)
+
+        experiments = [trial.document() for trial in trials]
+        claims = [claim for part in parts for claim in part.claims()]
+        for claim in claims:
+            claim["cause"] = None if claim["verdict"] == "matches" else cause_of(claim, experiments)
+        papers = [part.summary() for part in parts]
+        variants = [variant for each in experiments for variant in each["variants"]]
+        failed = list(dict.fromkeys(run for each in papers + variants for run in each["failed"]))
+        warnings = [f"{each['name']}: {text}" for each in papers for text in each["warnings"]]
+        return document(
+            command=request.command,
+            scale=request.scale,
+            label=request.label,
+            settings=request.settings,
+            totals=_totals(claims),
+            papers=[
+                each | {"totals": _totals([c for c in claims if c["paper"] == each["name"]])}
+                for each in papers
+            ],
+            claims=claims,
+            untestable=[each for part in parts for each in part.untestable()],
+            figures=[figure for part in parts for figure in part.figures()],
+            experiments=experiments,
+            ran=runs.ran,
+            failures=len(failed),
+            failed=failed,
+            warnings=runs.warnings + warnings,
+        )
+
+
+class _Part:
+    """One paper's share."""
+
+    def __init__(self, setup: Setup, request: Request, runs: Runs) -> None:
+        self._setup, self._paper, self._request, self._runs = setup, setup.paper, request, runs
+        self._cells = {
+            figure.id: figure_cells(setup, figure, request.schemes, runs)
+            for figure in self._paper.figures.values()
+            if request.wants(figure.where)
+        }
+        self._measurements = [
+            measurement(setup, claim, runs)
+            for claim in self._paper.claims
+            if claim.figure in self._cells
+        ]
+
+    def trials(self) -> list[Trial]:
+        missed = [m.claim for m in self._measurements if verdict(m.claim, m.values()) != "matches"]
+        trials = (
+            Trial(self._paper, experiment, missed, self._runs)
+            for experiment in self._paper.experiments
+            if self._request.scale in experiment.scales
+        )
+        return [trial for trial in trials if trial.rows]
+
+    def summary(self) -> Document:
+        used = [seeds for cells in self._cells.values() for cell in cells for seeds in cell.used]
+        used += [seeds for each in self._measurements for seeds in each.used]
+        return {
+            "name": self._paper.name,
+            "title": self._paper.title,
+            "sizes": " ".join(self._setup.scale.note.split()),
+            "seeds": self._setup.seeds,
+            **remarks(used),
+        }
+
+    def claims(self) -> list[Document]:
+        return [self._claim(each) for each in self._measurements]
+
+    def untestable(self) -> list[Document]:
+        chosen = [] if self._request.figures else self._paper.untestable
+        return [{"paper": self._paper.name, **each} for each in chosen]
+
+    def figures(self) -> list[Document]:
+        return [self._figure(self._paper.figures[name], self._cells[name]) for name in self._cells]
+
+    def _claim(self, measured: Measurement) -> Document:
+        claim, values = measured.claim, measured.values()
+        return {
+            "paper": self._paper.name,
+            "where": _where(claim, self._paper.figures[claim.figure]),
+            **vars(claim),
+            **over_seeds(values),
+            "verdict": verdict(claim, values),
+        }
+
+    def _figure(self, figure: Figure, cells: Sequence[Cell]) -> Document:
+        by_point = defaultdict(list)
+        for cell in cells:
+            by_point[tuple(cell.point.items())].append(cell)
+        points = []
+        for point, its_cells in by_point.items():
+            values = {cell.workload: cell.values() for cell in its_cells}
+            mean = summarised(list(values.values()), "mean", figure.unit)
+            workloads = {name: over_seeds(each) for name, each in values.items()}
+            points.append({"at": dict(point), **over_seeds(mean), "workloads": workloads})
+        about = {name: getattr(figure, name) for name in ("id", "where", "title", "unit", "x")}
+        return {"paper": self._paper.name, **about, "points": points}
+
+
+def _where(claim: Claim, figure: Figure) -> str:
+    return f"§{claim.section}" + ("" if figure.where.startswith("§") else f", {figure.where}")
+
+
+def _totals(claims: Sequence[Document]) -> Document:
+    verdicts = Counter(claim["verdict"] for claim in claims)
+    findings = Counter(claim["cause"]["finding"] for claim in claims if claim["cause"])
+    return {name: verdicts[name] for name in VERDICTS} | {name: findings[name] for name in FINDINGS}

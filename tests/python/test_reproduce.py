@@ -1,0 +1,142 @@
+"""`secnvm reproduce`, at the smoke scale."""
+
+from dataclasses import replace
+
+import pytest
+
+import pins
+import secnvm
+from secnvm.reproduction import request
+from secnvm.reproduction.drawings import draw
+from secnvm.reproduction.markdown import Markdown
+from secnvm.reproduction.pages import write_scorecard
+from secnvm.reproduction.papers import Experiment, Variant, load_paper
+from support import command, document, refusal
+
+FIGURE = ["reproduce", "thoth", "--scale=smoke", "--figure=V-F", "--seeds=2", "--jobs=1"]
+# What thoth/scales.toml calls the smoke scale.
+SMOKE = {
+    "workload.warmup": 100,
+    "workload.operations": 100,
+    "counter_cache.size": "4KiB",
+    "mac_cache.size": "8KiB",
+    "pub.size": "8KiB",
+}
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    return tmp_path_factory.mktemp("reproduction")
+
+
+@pytest.fixture(scope="module")
+def scorecard(out):
+    return document(*FIGURE, f"--out={out}")
+
+
+def test_a_claim_is_what_separate_runs_give(scorecard):
+    def slowdown(seed):
+        found = secnvm.compare(
+            ["anubis-ecc", "thoth"], workloads=["array", "btree"], settings=SMOKE | {"seed": seed}
+        )
+        return 1 / found["means"][1]["speedup"]
+
+    by_seed = sorted([slowdown(1), slowdown(2)])
+    [claim] = scorecard["claims"]
+    assert (claim["paper"], claim["where"], claim["claimed"]) == ("thoth", "§V-F", 1.07)
+    assert claim["spread"] == pytest.approx(by_seed)
+    assert claim["measured"] == pytest.approx(sum(by_seed) / 2)
+    assert scorecard["totals"][claim["verdict"]] == 1
+
+
+def test_every_output_names_the_scale_and_a_second_time_runs_nothing(scorecard, out):
+    stored = {path: path.stat().st_mtime_ns for path in (out / "runs").iterdir()}
+    assert len(stored) == scorecard["ran"] == 8
+    process = command(*FIGURE, f"--out={out}")
+    assert process.returncode == 0
+    assert {path: path.stat().st_mtime_ns for path in (out / "runs").iterdir()} == stored
+    pages = [(out / f"scorecard.{kind}").read_text() for kind in ("html", "md", "json")]
+    assert all("smoke scale" in text for text in [process.stdout, *pages])
+    assert pages[0].count("<svg") == 1
+    assert (out / "thoth-section-v-f.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_another_scheme_is_drawn_and_alters_no_claim(scorecard, out):
+    found = pins.scorecard(out, "thoth", "v-f", schemes="triad", seeds=2)
+    assert (found["claims"], found["ran"]) == (scorecard["claims"], 4)
+    rows = {name: values for name, *values in draw(found["figures"][0], found).rows}
+    assert list(rows) == ["thoth", "triad", "thoth, in the paper"]
+    assert rows["thoth"][-1] == scorecard["claims"][0]["measured"]
+    assert rows["thoth, in the paper"] == [None, None, 1.07]
+
+
+def test_a_pub_that_has_not_turned_over_is_warned_of(scorecard, out):
+    assert scorecard["papers"][0]["pub_turnovers_in_warmup"] > 1
+    assert scorecard["warnings"] == []
+    found = pins.scorecard(out, "thoth", "v-f", settings={"pub.size": "64MiB"})
+    assert found["papers"][0]["pub_turnovers_in_warmup"] < 0.01
+    assert any("PUB" in warning for warning in found["warnings"])
+    assert "pub.size=64MiB" in found["label"]
+
+
+def test_a_miss_gets_the_cause_that_its_experiment_shows(tmp_path, monkeypatch):
+    # Without reduction, each write brings exactly one counter block. Call that half a block.
+    paper = load_paper("secpm")
+    at = {"scheme": "secpm-no-cwr", "workload.transaction_size": "64B"}
+    claim = replace(paper.claims[0], claimed=1.5, tolerance=0.125, at=at)
+    changes = {"idle": {"nvm.banks": 4}, "cause": {"policy.counter_persistence": "write-back"}}
+    experiments = [
+        Experiment(name, "", "", ["writes-*"], [Variant("", change, scale="smoke")], ["smoke"])
+        for name, change in changes.items()
+    ]
+    figure = replace(
+        paper.figures["figure-11"],
+        schemes=["secpm-no-cwr"],
+        vary={"workload.transaction_size": ["64B"]},
+        baseline=None,
+        value="nvm.writes.total / nvm.writes.data",
+    )
+    scales = dict.fromkeys(paper.scales, paper.scales["smoke"])
+    paper = replace(
+        paper, claims=[claim], figures={figure.id: figure}, experiments=experiments, scales=scales
+    )
+    monkeypatch.setattr(request, "load_paper", lambda _: paper)
+
+    found = pins.scorecard(tmp_path, "secpm", ())
+    assert [each["claims"][0]["measured"] for each in found["experiments"]] == [[2, 2], [2, 1]]
+    assert found["claims"][0]["cause"] == {"finding": "explained", "experiments": ["cause"]}
+    assert len(found["untestable"]) == len(paper.untestable)
+    page = Markdown("")
+    write_scorecard(page, found, {})
+    assert "| same-direction | cause |" in page.markdown()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["toth"], "did you mean 'thoth'"),
+        (["thoth", "--scale=huge"], "unknown scale"),
+        (["scue", "--figure=8"], "the choices are Figure 9, Figure 10"),
+        (["thoth", "--scheme=nothing"], "unknown scheme"),
+        (["thoth", "--seeds=0"], "from 1 to 100"),
+        (["thoth", "--set=seed=3"], "seed cannot be set"),
+        (["thoth", "--set=nvm.banks=0"], "nvm.banks"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(words, cause, tmp_path):
+    assert cause in refusal("reproduce", *words, cwd=tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "places"),
+    [
+        (13, ["Figure 13a", "Figure 13b"]),
+        ("Fig. 13B", ["Figure 13b"]),
+        ("figure-15", ["Figure 15"]),
+    ],
+)
+def test_a_figure_is_chosen_by_its_number(name, places):
+    wanted = request.make_request("secpm", figures=name).wants
+    figures = load_paper("secpm").figures.values()
+    assert [figure.where for figure in figures if wanted(figure.where)] == places

@@ -1,0 +1,16 @@
+"""Notices when a change moves a result. pins.py says how to accept that."""
+
+import pytest
+
+import pins
+from secnvm.presets import MACHINES
+
+
+@pytest.mark.parametrize("paper", pins.FIGURES)
+def test_no_result_has_moved(paper, tmp_path):
+    assert pins.moved(paper, pins.measure(tmp_path, paper)) == {}, pins.__doc__
+
+
+def test_a_parameter_that_moves_by_a_percent_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.setitem(MACHINES["scue"].settings, "nvm.write_latency", "303ns")
+    assert "figure-10 scue btree" in pins.moved("scue", pins.measure(tmp_path, "scue"))
