@@ -7,6 +7,7 @@ from itertools import pairwise
 import pytest
 
 import secnvm
+from secnvm.timeline.trace_file import Slice, TraceFile
 from support import SHORT, document, needs_sst, refusal
 
 # Any read takes 150 ns, and a few blocks do not meet in one bank.
@@ -35,7 +36,10 @@ class Timeline:
             self.tracks[piece["tid"]].append(piece)
         for track in self.tracks.values():
             assert all(end(a) <= start(b) for a, b in pairwise(track))
+        names = {e["tid"]: (e["pid"], e["args"]["name"]) for e in events["thread_name", None]}
+        above = {(pid, f"{name} parts"): tid for tid, (pid, name) in names.items()}
         for part in events["X", "part"]:
+            part["tid"] = above[names[part["tid"]]]
             assert end(part) <= end(self.around(part))
             self.around(part)["parts"].append((part["name"], end(part) - start(part)))
         for source, target in zip(events["s", "flow"], events["f", "flow"], strict=True):
@@ -175,6 +179,19 @@ def test_it_is_cut_at_its_bound_with_a_warning(file):
     assert 256 * 1024 / 8 < file.stat().st_size <= 256 * 1024
     assert Timeline(file).about["cut"]
     assert "the timeline is cut at" in result["warnings"][-1]
+
+
+def test_a_flow_into_the_last_nanosecond_of_a_slice_binds(file):
+    with file.open("w") as text:
+        trace = TraceFile(text, ["wpq"], 1 << 16)
+        entry, commit = Slice("wpq", "a", "entry", 0, {}), Slice("wpq", "b", "commit", 5200, {})
+        trace.begin(entry)
+        trace.begin(commit)
+        trace.join(commit, entry, 5200)
+        trace.end_all(5300)
+        trace.close({})
+    [entry] = Timeline(file).find("wpq", "entry")
+    assert path_to(entry) == [("wpq", "commit"), ("wpq", "entry")]
 
 
 def test_a_bad_name_is_refused_and_nothing_is_lost(tmp_path, trace):

@@ -1,16 +1,16 @@
 """Writes slices and flows as Trace Event JSON, each as soon as it is complete.
 
 Perfetto keeps whole nanoseconds, and binds a flow to whatever a track holds at an instant. So a
-slice covers the nanoseconds that it touches, but for its last, and has its track to itself.
+slice is at least a nanosecond wide and has its track to itself. Its parts go on the track below.
 """
 
 import json
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import TextIO
 
 # No less than what is written for a slice with its track and its parts, for a flow, and at the end.
-_SLICE_BYTES, _FLOW_BYTES, _ENDING_BYTES = 2048, 256, 4096
+_SLICE_BYTES, _FLOW_BYTES, _ENDING_BYTES = 3072, 256, 4096
+_TRACKS_PER_ROW = 100_000
 
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
@@ -41,8 +41,17 @@ class _Flow:
 
 @dataclass(slots=True)
 class _Track:
+    name: str
+    rank: int  # Its thread's number, by which Perfetto orders a unit's tracks.
     place: str
-    free_from_ns: int
+    parts_place: str = ""
+    free_from_ns: int = 0
+
+
+@dataclass(slots=True)
+class _Row:
+    rank: int
+    tracks: list[_Track] = field(default_factory=list)
 
 
 class TraceFile:
@@ -52,8 +61,7 @@ class TraceFile:
         self._room = most_bytes - _ENDING_BYTES
         self._process = {unit: number for number, unit in enumerate(units, 1)}
         self._named: set[str] = set()
-        self._tracks: dict[tuple[str, str], list[_Track]] = defaultdict(list)
-        self._last_track = len(units)
+        self._rows: dict[tuple[str, str], _Row] = {}
         self._flows = 0
         self._open: dict[Slice, None] = {}
         self._separator = ""
@@ -73,14 +81,18 @@ class TraceFile:
         self._room += _SLICE_BYTES
         self.slices += 1
         first_ns = piece.start // 1000
-        end_ns = max(time // 1000, first_ns + 1)
-        piece.place, piece.last_ns = self._take_track(piece, first_ns, end_ns), end_ns - 1
+        reached = max((flow.time for flow in piece.flows if flow.target is piece), default=0)
+        end_ns = max(time // 1000, first_ns + 1, reached // 1000 + 1)
+        track = self._take_track(piece, first_ns, end_ns)
+        piece.place, piece.last_ns = track.place, end_ns - 1
         exact = {"start_ps": piece.start, "duration_ps": time - piece.start}
         self._write_slice(piece.place, piece.name, first_ns, end_ns, piece.arguments | exact)
         for name, start, end in piece.parts:
             if end // 1000 > start // 1000:
                 length = {"duration_ps": end - start}
-                self._write_slice(piece.place, name, start // 1000, end // 1000, length, "part")
+                self._write_slice(
+                    track.parts_place, name, start // 1000, end // 1000, length, "part"
+                )
         for flow in piece.flows:
             if flow.source.place:
                 self._write_flow(flow)
@@ -101,26 +113,33 @@ class TraceFile:
             raise FullError
         self._room -= size
 
-    def _take_track(self, piece: Slice, first_ns: int, end_ns: int) -> str:
+    def _take_track(self, piece: Slice, first_ns: int, end_ns: int) -> _Track:
         """The track that has been free for the shortest time, which makes for the fewest."""
-        tracks = self._tracks[piece.unit, piece.row]
-        free = (track for track in tracks if track.free_from_ns <= first_ns)
+        row = self._rows.setdefault((piece.unit, piece.row), _Row(len(self._rows) + 1))
+        free = (track for track in row.tracks if track.free_from_ns <= first_ns)
         track = max(free, key=lambda track: track.free_from_ns, default=None)
         if track is None:
-            track = _Track(self._new_track(piece.unit, f"{piece.row} #{len(tracks):02}"), 0)
-            tracks.append(track)
+            number = len(row.tracks)
+            name, rank = f"{piece.row} #{number:02}", row.rank * _TRACKS_PER_ROW + 2 * number
+            track = _Track(name, rank, self._new_place(piece.unit, name, rank))
+            row.tracks.append(track)
+        if piece.parts and not track.parts_place:
+            track.parts_place = self._new_place(piece.unit, f"{track.name} parts", track.rank + 1)
         track.free_from_ns = end_ns
-        return track.place
+        return track
 
-    def _new_track(self, unit: str, name: str) -> str:
+    def _new_place(self, unit: str, name: str, rank: int) -> str:
         process = self._process[unit]
-        self._last_track += 1
-        place = f'"pid":{process},"tid":{self._last_track}'
+        place = f'"pid":{process},"tid":{rank}'
         if unit not in self._named:
             self._named.add(unit)
-            self._write(f'"ph":"M",{place},"name":"process_name","args":{_encode({"name": unit})}')
-        self._write(f'"ph":"M",{place},"name":"thread_name","args":{_encode({"name": name})}')
+            self._write_label(place, "process_name", {"name": unit})
+            self._write_label(place, "process_sort_index", {"sort_index": process})
+        self._write_label(place, "thread_name", {"name": name})
         return place
+
+    def _write_label(self, place: str, name: str, args: object) -> None:
+        self._write(f'"ph":"M",{place},"name":"{name}","args":{_encode(args)}')
 
     def _write_slice(
         self,
@@ -139,7 +158,7 @@ class TraceFile:
     def _write_flow(self, flow: _Flow) -> None:
         self._room += _FLOW_BYTES
         self._flows += 1
-        arrives = min(flow.time // 1000, flow.target.last_ns)
+        arrives = flow.time // 1000
         leaves = min(arrives, flow.source.last_ns)
         common = f'"cat":"flow","name":"causes","id":{self._flows}'
         self._write(f'"ph":"s",{flow.source.place},{common},"ts":{_microseconds(leaves)}')
