@@ -65,6 +65,7 @@ void TreeUpdater::on_message(Port /*port*/, Message& message) {
 void TreeUpdater::on_timer(Timer timer) {
   if (timer.kind == fill_hashed) finish_fill_step({timer.subject});
   if (timer.kind == fill_checked) finish_fill({timer.subject});
+  if (timer.kind == block_resigned || timer.kind == node_hashed) note("seal", {timer.subject});
   if (timer.kind == block_resigned) seal_resigning(timer.subject);
   if (timer.kind == node_hashed) seal_write_back(timer.subject, jobs_.at(timer.subject));
   seal_due_jobs();

@@ -148,6 +148,24 @@ def test_it_agrees_with_the_statistics_and_changes_none(file, scheme):
     assert counts["wpq", "commit"] == stats["wpq.commits"]
 
 
+def test_write_backs_lead_back_to_a_request(tmp_path, file):
+    text = "".join(f"W {page << 24:#x}\nF {page << 24:#x}\nS\n" for page in range(12))
+    small = {"counter_cache.size": "1KiB", "tree_cache.size": "1KiB"}
+    _, timeline = one_core(tmp_path, file, text, "scue", small)
+    assert timeline.find("tree_updater", "write back tree")
+    assert {path_to(piece)[0][0] for piece in timeline.slices} == {"group0"}
+
+
+def test_a_write_from_before_the_window_is_not_taken_for_a_later_one(tmp_path, file):
+    # All go to one block, so the device has a line of them, of 513 ns each.
+    text, eager = "W 0\nF 0\nS\nN 3200\n" * 8, {"wpq.drain_threshold": "0%"}
+    _, whole = one_core(tmp_path, file, text, "insecure", eager)
+    _, late = one_core(tmp_path, file, text, "insecure", eager | {"timeline.start": "1us"})
+    writes = [piece["args"] for piece in late.find("nvm", "write data")]
+    assert 0 < len(writes) < 8
+    assert writes == [piece["args"] for piece in whole.find("nvm", "write data")][-len(writes) :]
+
+
 def test_the_keys_choose_the_window(tmp_path, file):
     # 16,000 instructions take 1 us, so a read starts about every 1.2 us.
     text = "".join(f"R {block * 0x100000:#x}\nN 16000\n" for block in range(4))
