@@ -36,7 +36,7 @@ def test_a_geometric_mean_of_many_ratios_stays_in_range():
 def test_ratios_that_span_decades_grow_from_1_on_a_log_scale():
     picture = grouped_bars(["a", "b"], {"s": [0.01, 2]}, ylabel="ratio", reference=1)
     [axes] = picture.figure.axes
-    assert (axes.get_yscale(), axes.get_ylabel()) == ("log", "ratio (log scale)")
+    assert (axes.get_yscale(), axes.get_ylabel()) == ("log", "ratio\n(log scale)")
     assert bars_of(picture) == [(1, pytest.approx(0.01)), (1, 2)]
 
 
@@ -90,7 +90,12 @@ def test_every_scheme_has_a_look_of_its_own_which_it_keeps():
 def test_texts_stay_apart_in_crowded_pictures():
     groups = ["a workload with a name that goes on and on " * 2, "b"]
     bars = grouped_bars(
-        groups, dict.fromkeys(SCHEMES, (1, 2)), ylabel="y", title="t " * 90, mean="geometric"
+        groups,
+        dict.fromkeys(SCHEMES, (0.001, 0.002)),
+        ylabel="y",
+        reference=1,
+        title="t " * 90,
+        mean="geometric",
     )
     assert len(bars.figure.axes) == 2
     assert collisions(bars) == []

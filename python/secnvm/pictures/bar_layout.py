@@ -24,11 +24,12 @@ class Panel:
     axes: Axes
     groups: range
     bar_count: int
+    pitch: float
     bar_width: float
 
     def places(self, bar: int) -> list[float]:
         """The middle of this bar of each group."""
-        offset = (bar - (self.bar_count - 1) / 2) * self.bar_width
+        offset = (bar - (self.bar_count - 1) / 2) * self.pitch
         return [place + offset for place in range(len(self.groups))]
 
 
@@ -45,21 +46,21 @@ def lay_out(
     rows = -(-len(groups) // max(1, int((width - MARGIN) / needed)))
     per_row = -(-len(groups) // rows)
     room = (width - MARGIN) / per_row
-    bar_width = min(1 / (len(bars) + 1), _WIDEST_BAR / room)
+    pitch = min(1 / (len(bars) + 1), _WIDEST_BAR / room)
 
     slanted = not named and longest_word > room - 0.04
     groups = groups if slanted else [fitted(group, room - 0.04) for group in groups]
     labels = _LINE * max(group.count("\n") + 1 for group in groups)
     labels += 0.7 * max(map(inches, groups)) if slanted else 0
     longest_bar = max(inches(bar, SMALL_POINTS) for bar in bars)
-    upright = longest_bar > bar_width * room - 0.03
+    upright = longest_bar > pitch * room - 0.03
     labels += (longest_bar if upright else _LINE) if named else 0
 
     figure, all_axes = panels(width, PLOT_HEIGHT + labels + 0.15, rows)
     laid = []
     for row, axes in enumerate(all_axes):
         shown = range(len(groups))[row * per_row : (row + 1) * per_row]
-        panel = Panel(axes, shown, len(bars), bar_width)
+        panel = Panel(axes, shown, len(bars), pitch, pitch * (0.85 if named else 1))
         axes.set_xlim(-0.5, per_row - 0.5)
         axes.tick_params(axis="x", length=0)
         names = [groups[group] for group in shown]

@@ -5,15 +5,16 @@ from collections.abc import Mapping, Sequence
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
+from matplotlib.patches import Patch, Rectangle
 
 from secnvm.pictures import scales
 from secnvm.pictures.bar_layout import PLOT_HEIGHT, Panel, lay_out
 from secnvm.pictures.labels import fitted, number
 from secnvm.pictures.picture import Cell, Picture, frame
 from secnvm.pictures.scales import MeanKind, Series, Spread, Values, mean_of, total_of
-from secnvm.pictures.style import FAINT_INK, SMALL_POINTS, Look, house_style, looks
+from secnvm.pictures.style import FAINT_INK, SMALL_POINTS, Look, house_style, inches, looks
 
+_NUMBER_POINTS = SMALL_POINTS - 0.5
 _MOST_IN_A_LEGEND = 8  # With more, a name under each bar is easier to follow.
 
 
@@ -59,7 +60,7 @@ def grouped_bars(
         axes.set_yscale("log" if log else "linear")
         for bar, (name, values) in enumerate(series.items()):
             places, ranges = panel.places(bar), spread.get(name, [])[shown]
-            _draw_bars(panel, bar, [floor] * len(places), values[shown], look[name], log)
+            _draw_bars(panel, bar, [floor] * len(places), values[shown], look[name])
             scales.draw_spread(axes, places, ranges)
             if name in paper:
                 axes.plot(places, scales.gapped(paper[name][shown]), **scales.PAPER_MARK)
@@ -69,8 +70,7 @@ def grouped_bars(
         scales.draw_reference(axes, reference)
     if mean:
         _set_mean_apart(panels[-1], series, paper, floor)
-    extent.append(floor)
-    _finish_axes(panels, extent, ylabel, log, _room_to_write(max(extent)) if mean else 0.06)
+    _finish_axes(panels, [*extent, floor], ylabel, log)
     legend = {} if named else _legend(look)
     frame(figure, title, legend | scales.paper_key(paper), note)
     rows: list[list[Cell]] = [[name, *values] for name, values in series.items()]
@@ -115,13 +115,13 @@ def stacked_bars(
             for part in look:
                 heights = [stack.get(part, zeros)[group] for group in panel.groups]
                 tops = [total_of(pair) for pair in zip(bottoms, heights, strict=True)]
-                _draw_bars(panel, bar, bottoms, tops, look[part], log=False)
+                _draw_bars(panel, bar, bottoms, tops, look[part])
                 bottoms = tops
             for place, top in zip(panel.places(bar), bottoms, strict=True):
                 _write(panel.axes, place, top or 0, number(top, 3))
         scales.draw_reference(panel.axes, reference)
     extent = scales.present([*totals.values(), [0, reference]])
-    _finish_axes(panels, extent, ylabel, log=False, headroom=_room_to_write(max(extent)))
+    _finish_axes(panels, extent, ylabel, log=False)
     frame(figure, title, _legend(look), note)
     rows: list[list[Cell]] = [
         [group, name, *(stack.get(part, zeros)[index] for part in look), totals[name][index]]
@@ -137,12 +137,13 @@ def _floor(extent: Sequence[float], reference: float | None) -> float:
     return reference or 10.0 ** (math.ceil(math.log10(least)) - 1)
 
 
-def _draw_bars(
-    panel: Panel, bar: int, bottoms: Values, tops: Values, look: Look, log: bool
-) -> None:
+def _draw_bars(panel: Panel, bar: int, bottoms: Values, tops: Values, look: Look) -> None:
     for place, bottom, top in zip(panel.places(bar), bottoms, tops, strict=True):
-        if bottom is not None and top and (log or top != bottom):
-            panel.axes.bar(place, top - bottom, panel.bar_width, bottom, **look.bar)
+        if bottom is not None and top and top != bottom:
+            # Axes.bar() takes many times as long, which tells with thousands of bars.
+            corner = (place - panel.bar_width / 2, bottom)
+            patch = Rectangle(corner, panel.bar_width, top - bottom, in_layout=False, **look.bar)
+            panel.axes.add_artist(patch)
 
 
 def _write(axes: Axes, place: float, height: float, text: str, lift: float = 2) -> None:
@@ -154,15 +155,18 @@ def _write(axes: Axes, place: float, height: float, text: str, lift: float = 2) 
         rotation=90,
         ha="center",
         va="bottom",
-        size=SMALL_POINTS - 0.5,
+        size=_NUMBER_POINTS,
         bbox={"facecolor": "white", "linewidth": 0, "pad": 0},
         in_layout=False,
     )
 
 
-def _room_to_write(highest: float) -> float:
-    share = (0.05 * max(4, len(number(highest, 3))) + 0.05) / PLOT_HEIGHT
-    return share / (1 - min(share, 0.6))
+def _headroom(panels: Sequence[Panel]) -> float:
+    """What the numbers over the bars need above the highest bar, as a share of its height."""
+    written = [text for panel in panels for text in panel.axes.texts if text.get_rotation()]
+    longest = max((inches(text.get_text(), _NUMBER_POINTS) for text in written), default=0)
+    share = min((longest + 0.08) / PLOT_HEIGHT, 0.6)
+    return share / (1 - share)
 
 
 def _set_mean_apart(panel: Panel, series: Series, paper: Series, floor: float) -> None:
@@ -175,10 +179,9 @@ def _set_mean_apart(panel: Panel, series: Series, paper: Series, floor: float) -
             _write(panel.axes, panel.places(bar)[-1], top, number(mean, 3), 5 if star else 2)
 
 
-def _finish_axes(
-    panels: Sequence[Panel], extent: Sequence[float], label: str, log: bool, headroom: float
-) -> None:
+def _finish_axes(panels: Sequence[Panel], extent: Sequence[float], label: str, log: bool) -> None:
     low, high = min(value for value in extent if value > 0 or not log), max(extent)
+    headroom = _headroom(panels)
     if log:
         span = max(high / low, 2)
         limits = (low / span**0.04, high * span**headroom)

@@ -23,7 +23,7 @@ def cautions(grid: Grid) -> list[str]:
             grid.absent,
             f"the grid lacks {grid.absent} of its {total + grid.absent} runs, and {gaps}",
         ),
-        (warned, f"the report lists warnings for {warned} of the {total} runs"),
+        (warned, f"{warned} of the {total} runs gave warnings, which the report lists"),
     )
     return [*grid.warnings, *(caution for count, caution in counted if count)]
 
@@ -104,9 +104,9 @@ def _add_configuration(report: Report, grid: Grid) -> None:
         report.table(["key", "value", "runs"], differing, folded="The keys that differ")
     if common:
         report.table(["key", "value"], common, folded="The keys that all runs share")
-    if unlisted := len(PARAMETERS.keys() - settings.keys() - coordinates.keys()):
+    if not settings.keys() >= PARAMETERS.keys():
         report.text(
-            f"The other {unlisted} keys are as the scheme and the machine set them. A sweep "
+            "The other keys are as the scheme and the machine set them. A sweep "
             "keeps each run's whole configuration in its folder runs/."
         )
 

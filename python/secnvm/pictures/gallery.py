@@ -14,6 +14,7 @@ from secnvm.pictures.picture import Picture
 from secnvm.pictures.scales import Series, Spread
 
 _WRITES = "nvm.writes.total"
+_LONGEST_LIST = 80
 _REQUESTS = {"read": "read", "write": "persist"}
 # From the bottom of a bar to its top. A part that is not named here goes above these.
 _KINDS = ("data", "counter", "mac", "tree", "pub", "shadow")
@@ -110,7 +111,9 @@ class Gallery:
         else:
             chosen = {scheme: (scheme, grid.workloads) for scheme in grid.schemes}
             over = f"{measure.mean.capitalize()} mean of" if len(grid.workloads) > 1 else "On"
-            about = f"{over} {', '.join(grid.workloads)}."
+            names = ", ".join(grid.workloads)
+            many = len(grid.workloads) > 1 and len(names) > _LONGEST_LIST
+            about = f"{over} {len(grid.workloads)} workloads." if many else f"{over} {names}."
         series, spread = _apart(
             {
                 name: [measure.over_seeds(grid, scheme, workloads, point) for point in points]

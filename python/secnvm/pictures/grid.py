@@ -87,8 +87,10 @@ class Grid:
         keys = [key for axis in self.axes for key in axis]
         points = self.points
         for name, value in wanted.items():
-            if not keys or (name == "seed" and name not in keys):
-                raise InputError(f"there is no point to choose: {quoted(name)} is on no axis")
+            if not keys:
+                raise InputError(f"cannot draw at a value of {quoted(name)}: no key is varied")
+            if name == "seed" and name not in keys:
+                raise InputError("cannot draw at one seed: each picture is the mean of them all")
             key = known_name("varied key", name, keys)
             offered = {point: self.settings(point)[key] for point in points}
             points = [point for point in points if _same(offered[point], spelled(value))]

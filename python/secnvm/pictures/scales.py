@@ -72,7 +72,7 @@ def spans_decades(values: Sequence[float]) -> bool:
 
 
 def scale_label(label: str, log: bool) -> str:
-    return f"{label} (log scale)" if log else label
+    return f"{label}\n(log scale)" if log else label
 
 
 def number_ticks(axis: Axis, log: bool) -> None:
@@ -83,13 +83,13 @@ def number_ticks(axis: Axis, log: bool) -> None:
     else:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
     axis.set_minor_locator(NullLocator())
-    axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value, value if log else high)))
     axis.grid(True)
 
 
-def _tick(value: float) -> str:
+def _tick(value: float, largest: float) -> str:
     for unit, size in (("G", 1e9), ("M", 1e6)):
-        if abs(value) >= size:
+        if value and abs(largest) >= size:
             return f"{value / size:.9g}{unit}"
     return f"{round(value, 12):,.9g}"
 

@@ -48,7 +48,7 @@ def _load(path: Path) -> object:
 def _grid_of(source: object) -> Grid:
     if not isinstance(source, Mapping) or not {"data", "runs", "config"} & set(source):
         raise InputError(_EXPECTED)
-    if "format" not in source:
+    if not isinstance(source.get("format"), int | float):
         raise InputError(_EXPECTED)
     if source["format"] != (known := document()["format"]):
         raise InputError(f"its format is {quoted(str(source['format']))}, and secnvm reads {known}")

@@ -52,7 +52,17 @@ _SETTINGS: dict[Any, Any] = {
 # Okabe and Ito's colours for colour-blind readers. The lists' lengths share no factor, so a colour
 # that comes round again has another hatch, marker and dash, and those also survive a grey print.
 _COLOURS = ("#b8b8b8", "#009e73", "#56b4e9", "#e69f00", "#cc79a7", "#0072b2", "#e6d620", "#d55e00")
-_HATCHES = ("", "\\" * 6, "....", "/" * 6, "xxxxx", "", "-----", "++++", "ooo")
+_HATCHES = (
+    "",
+    "\\" * 6,
+    "||||||",
+    "/" * 6,
+    "xxxxx",
+    "",
+    "-----",
+    "++++",
+    "///",
+)  # Dots would bloat an SVG.
 _MARKERS = ("o", "v", "D", "s", "P", "^", "X", "<", "p", ">", "h")
 _DASHES = ("-", "--", "-.", ":", "-")
 # Each paper's own scheme and the common baselines come first, so that they share no colour.
