@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from secnvm.cli.pieces import wrapped
-from secnvm.pictures.grid import assignments
+from secnvm.pictures import assignments
 from secnvm.results import Document
 
 

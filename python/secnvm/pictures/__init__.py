@@ -4,7 +4,13 @@
 `source` into a `grid` of runs, takes `measures` of it, and draws a `gallery`.
 """
 
+from collections.abc import Mapping
+
 FORMATS = ("pdf", "svg", "png")
+
+
+def assignments(settings: Mapping[str, str]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in settings.items())
 
 
 def plain_name(label: str) -> str:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from secnvm.catalog import STATISTICS
+from secnvm.pictures import assignments
 from secnvm.pictures.bars import grouped_bars, stacked_bars
-from secnvm.pictures.grid import Grid, Place, Point, assignments
+from secnvm.pictures.grid import Grid, Place, Point
 from secnvm.pictures.lines import lines
 from secnvm.pictures.measures import Measure
 from secnvm.pictures.picture import Picture

@@ -105,10 +105,6 @@ def spelled(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def assignments(settings: Mapping[str, str]) -> str:
-    return ", ".join(f"{key}={value}" for key, value in settings.items())
-
-
 def _same(one: str, other: str) -> bool:
     sizes = magnitudes([one, other])
     return sizes[0] == sizes[1] if sizes else one.lower() == other.strip().lower()

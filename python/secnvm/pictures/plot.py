@@ -1,4 +1,4 @@
-"""`secnvm plot`. Importing this module does not load matplotlib."""
+"""`secnvm plot`. Every command imports this module, so it loads the rest only when called."""
 
 import os
 import re
@@ -8,12 +8,11 @@ from pathlib import Path
 
 from secnvm.errors import InputError, known_name
 from secnvm.pictures import FORMATS
-from secnvm.pictures.source import Source, read_grid
 from secnvm.results import Document, document
 
 
 def plot(
-    source: Source,
+    source: str | os.PathLike[str] | Document,
     out: str | os.PathLike[str],
     *,
     baseline: str | None = None,
@@ -26,6 +25,8 @@ def plot(
     `source` is a sweep's folder, a JSON file, or the document itself. The baseline is the first
     scheme by default. `at` gives varied keys the values at which to draw, in place of their first.
     """
+    from secnvm.pictures.source import read_grid
+
     grid = read_grid(source)
     baseline = grid.schemes[0] if baseline is None else grid.scheme_called(baseline)
     if len(grid.schemes) == 1:

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from secnvm.errors import InputError, quoted
-from secnvm.pictures.grid import Grid, Place, Run, assignments, spelled
+from secnvm.pictures import assignments
+from secnvm.pictures.grid import Grid, Place, Run, spelled
 from secnvm.results import CHANGED_POLICIES, Document, document
-
-Source = str | os.PathLike[str] | Document
 
 _EXPECTED = "expected a sweep's folder or results.json, or the output of compare or run with --json"
 _NAMES = ("scheme", "workload")
@@ -20,7 +19,7 @@ _LARGEST_STATISTIC = 2**64
 _ABOUT_A_RUN = ("machine", "engine", "frontend", "ranks")
 
 
-def read_grid(source: Source) -> Grid:
+def read_grid(source: str | os.PathLike[str] | Document) -> Grid:
     if isinstance(source, Mapping):
         return _grid_of(source)
     path = Path(source)
