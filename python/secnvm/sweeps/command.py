@@ -62,7 +62,9 @@ def _each_once(labels: Sequence[Labels], messages: Iterable[Sequence[str]]) -> l
 def _scope(runs: Sequence[Labels], total: int) -> str:
     if len(runs) == 1:
         return described(runs[0])
-    return "every run" if len(runs) == total else f"{len(runs):,} runs, as {described(runs[0])}"
+    return (
+        "every run" if len(runs) == total else f"{len(runs):,} runs, such as {described(runs[0])}"
+    )
 
 
 def _unfair(grid: Grid) -> list[str]:

@@ -1,7 +1,8 @@
 """Finds values that do not fit together, without building every machine of a large grid.
 
 Only a unit can tell whether its settings fit, and it sees no others. So a machine needs building
-only if its cores, or its channels, have settings that no machine before it had. A seed fits all.
+only if its cores, or its channels, have settings that no machine before it had. A seed fits
+anything, and a latency has only its range to keep, which in cycles depends on the clock.
 """
 
 from collections.abc import Sequence
@@ -9,6 +10,7 @@ from operator import itemgetter
 
 from secnvm.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.errors import InputError
+from secnvm.graph import OWN_DEVICES, nvm_timing
 from secnvm.progress import counted
 from secnvm.sst_graph import working_partitions
 from secnvm.sweeps.jobs import Job
@@ -28,30 +30,35 @@ def first_misfit(jobs: Sequence[Job]) -> tuple[int, InputError] | None:
 
 
 def _worth_building(jobs: Sequence[Job]) -> list[int]:
-    halves = [itemgetter(*keys) for keys in _keys_of_each_half()]
+    latencies = {key for key, parameter in PARAMETERS.items() if parameter["kind"] == "duration"}
+    halves = [itemgetter(*keys - latencies - {"seed"}) for keys in _keys_of_each_half()]
     seen: set[object] = set()
     chosen = []
     for at, job in enumerate(jobs):
         config = job.config
-        settings = {(job.engine, half(config)) for half in halves}
-        if not settings <= seen:
-            seen |= settings
+        clock = config["core.frequency"]
+        parts: set[object] = {(job.engine, half(config)) for half in halves}
+        parts.add((clock, job.base.scheme, job.base.machine))  # For the presets' latencies.
+        parts.update((clock, key, config[key]) for key in job.changes.keys() & latencies)
+        if not parts <= seen:
+            seen |= parts
             chosen.append(at)
     return chosen
 
 
-def _keys_of_each_half() -> list[list[str]]:
+def _keys_of_each_half() -> list[set[str]]:
     cores = set(UNIT_TYPES["CoreGroup"]["keys"])
-    others = {
-        key for name, unit in UNIT_TYPES.items() if name != "CoreGroup" for key in unit["keys"]
-    }
-    halves = (cores, others | (PARAMETERS.keys() - cores))
-    return [sorted((keys | _LINKING_KEYS) & PARAMETERS.keys() - {"seed"}) for keys in halves]
+    channels = PARAMETERS.keys() - cores
+    channels.update(*(unit["keys"] for name, unit in UNIT_TYPES.items() if name != "CoreGroup"))
+    return [(keys | _LINKING_KEYS) & PARAMETERS.keys() for keys in (cores, channels)]
 
 
 def _check(job: Job) -> None:
     plan = job.plan()
     plan.check()
+    # A single run learns of these two only as it starts.
+    if job.engine.name == "embedded" and (timing := nvm_timing(plan.config)) not in OWN_DEVICES:
+        raise InputError(f"nvm.timing = '{timing}': a stock memory needs the engine 'sst'")
     if job.engine.ranks > (most := len(working_partitions(plan.graph))):
         raise InputError(
             f"ranks = {job.engine.ranks}: there can be no more than core_groups plus "

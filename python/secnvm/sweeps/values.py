@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 
 from secnvm import _native
@@ -33,7 +34,7 @@ def spelled_out(workloads: Sequence[object]) -> list[object]:
 
 
 def checked_value(name: str, given: object, folder: Path) -> Value:
-    if not isinstance(given, str | int | float | os.PathLike):
+    if not isinstance(given, str | Real | os.PathLike):
         raise InputError(f"{name} = {quoted(str(given))}: expected a number, a flag or text")
     if name == "ranks":
         require_count(name, str(given) if isinstance(given, bool) else given, 1)
@@ -49,8 +50,6 @@ def checked_value(name: str, given: object, folder: Path) -> Value:
         raise InputError("list trace files under `traces`, in place of trace.files")
     if name == "workload.graph" and given:
         return Value(str(given), _input_file("edge list", str(given), folder))
-    if PARAMETERS[name]["options"] and not str(given).isdigit():
-        known_name(name, given, PARAMETERS[name]["options"])
     text = _native.canonical(chosen_settings({name: given}))[name]
     return Value(_typed(name, text), text)
 
