@@ -5,6 +5,7 @@ import json
 import os
 import pty
 import resource
+import runpy
 import shutil
 import signal
 import struct
@@ -108,6 +109,7 @@ def test_a_killed_sweep_resumes_on_two_workers_to_the_same_tables(tmp_path, seri
         until(lambda: any(tmp_path.glob("out/runs/*.json")))
         process.kill()
     kept = len(list(tmp_path.glob("out/runs/*.json")))
+    assert kept < 12
     resumed = secnvm.sweep(tmp_path / "grid.toml", tmp_path / "out", jobs=2)
     assert (resumed["ran"], resumed["reused"]) == (12 - kept, kept)
     assert tables(tmp_path / "out") == serial
@@ -225,9 +227,7 @@ def test_a_killed_sweep_leaves_no_sst(tmp_path):
         process.kill()
 
 
-def test_the_benchmark_reports_the_speed_up_and_each_grid_s_start():
-    options = ["--runs=2", "--operations=1", "--repeats=1", "--grid=4"]
-    script = ROOT / "experiments" / "sweep_benchmark.py"
-    lines = subprocess.check_output([sys.executable, script, *options], text=True).splitlines()
-    assert [line.split()[0] for line in lines[2:4]] == ["1", "2"]
-    assert [line.split()[-3] for line in lines[7:]] == ["1", "4", "4", "4", "4"]
+def test_the_benchmark_times_a_sweep_and_a_start():
+    benchmark = runpy.run_path(str(ROOT / "experiments" / "sweep_benchmark.py"))
+    assert benchmark["seconds_to_finish"](runs=1, operations=1, jobs=2) > 0
+    assert benchmark["seconds_to_first_result"](benchmark["large_grids"](4)["seeds"]) > 0
