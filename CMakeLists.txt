@@ -46,6 +46,11 @@ target_include_directories(secnvm_model PUBLIC elements)
 target_link_libraries(secnvm_model PUBLIC OpenSSL::Crypto secnvm_compression)
 # Otherwise position-independent code makes each call through a table, and inlines few.
 target_compile_options(secnvm_model PRIVATE -fno-semantic-interposition)
+# GCC copies and clears a block with string instructions, which take longer to start than memcpy()
+# takes to finish.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(secnvm_model PRIVATE -mstringop-strategy=libcall)
+endif()
 target_link_options(secnvm_model INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 unity_by_folder(secnvm_model ${PROJECT_SOURCE_DIR}/elements)
 

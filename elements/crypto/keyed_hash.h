@@ -1,8 +1,6 @@
 // SipHash-2-4 with a 64-bit result, from OpenSSL.
 #pragma once
 
-#include <openssl/types.h>
-
 #include <initializer_list>
 #include <memory>
 
@@ -25,8 +23,11 @@ class KeyedHash {
   }
 
  private:
+  struct Provider;
+
+  const Provider* provider_;
   Key key_;
-  std::unique_ptr<EVP_MAC_CTX, void (*)(EVP_MAC_CTX*)> context_;
+  std::unique_ptr<void, void (*)(void*)> state_;
 };
 
 }  // namespace secnvm

@@ -8,7 +8,7 @@ namespace secnvm::engine {
 void EncryptionEngine::receive(Port port, const ReadRequest& request) {
   tally().add(reads);
   const BlockNumber block = block_of(request.address);
-  boundary_log_.append({BoundaryEvent::Kind::read, now(), block, 0, {}});
+  boundary_log_.append(BoundaryEvent::Kind::read, now(), block);
   BlockUse& use = blocks_[block];
   if (use.newest_write) {
     tally().add(forwarded_reads);
@@ -33,7 +33,7 @@ void EncryptionEngine::receive(Port port, const WriteRequest& request) {
   }
   tally().add(writes);
   const BlockNumber block = block_of(request.address);
-  boundary_log_.append({BoundaryEvent::Kind::write, now(), block, next_ticket_, request.data});
+  boundary_log_.append(BoundaryEvent::Kind::write, now(), block, next_ticket_, &request.data);
   note("ticket", {next_ticket_, block.value});
   arriving_epoch_has_writes_ = true;
   if (memoization_) memoization_->count_access();
@@ -56,13 +56,13 @@ void EncryptionEngine::receive(PersistBarrier /*barrier*/) {
   if (!std::exchange(arriving_epoch_has_writes_, false)) return;
   tally().add(epochs);
   ++arriving_epoch_;
-  boundary_log_.append({BoundaryEvent::Kind::barrier, now(), {}, 0, {}});
+  boundary_log_.append(BoundaryEvent::Kind::barrier, now());
 }
 
 BlockNumber EncryptionEngine::block_of(Address address) const {
   const AddressMap& map = scheme_.layout.addresses();
   if (address.value >= map.capacity() || map.channel_of(address) != channel_ ||
-      address.value % map.block_bytes() != 0) {
+      !map.starts_a_block(address)) {
     throw InputError(hexadecimal(address.value) + " is not the address of a block of channel " +
                      std::to_string(channel_) +
                      "; check nvm.capacity, nvm.channels and block_bytes");
@@ -97,18 +97,17 @@ void EncryptionEngine::admit_writes() {
 bool EncryptionEngine::has_room_for(const Write& write) const {
   return admitted_writes_ < write_limits_.persists &&
          (admitted_by_epoch_.size() < write_limits_.epochs ||
-          admitted_by_epoch_.count(write.epoch) != 0);
+          admitted_by_epoch_.find(write.epoch) != nullptr);
 }
 
 void EncryptionEngine::leave_page(BlockNumber data) {
-  const auto page = pages_.find(scheme_.layout.page_of(data));
-  if (--page->second.users == 0) pages_.erase(page);
+  if (--page_of(data).users == 0) pages_.erase(scheme_.layout.page_of(data));
 }
 
 // A request for this block is done, which a write may have been waiting for.
 void EncryptionEngine::retire(BlockNumber data) {
-  const auto use = blocks_.find(data);
-  if (use->second.reads == 0 && !use->second.newest_write) blocks_.erase(use);
+  const BlockUse& use = blocks_.at(data);
+  if (use.reads == 0 && !use.newest_write) blocks_.erase(data);
   leave_page(data);
   encrypt_ready_writes();
 }

@@ -61,11 +61,11 @@ void EncryptionEngine::on_report(Report& report) {
   boundary_log_.flush();
   report.add_wait(waiting_reads_.size() + waiting_writes_.size(), "requests wait for admission");
 
-  for (const Ticket ticket : oldest_keys(reads_)) {
+  for (const Ticket ticket : reads_.keys(Report::waits_named)) {
     report.waits.push_back("a read of " + scheme_.layout.describe(reads_.at(ticket).block) +
                            " waits for its ciphertext, counter or MAC");
   }
-  for (const Ticket ticket : oldest_keys(writes_)) {
+  for (const Ticket ticket : writes_.keys(Report::waits_named)) {
     const Write& write = writes_.at(ticket);
     report.waits.push_back("a write of " + scheme_.layout.describe(write.block) +
                            (write.job ? " waits for its commit" : " waits for its counter"));

@@ -5,10 +5,10 @@
 
 #include <deque>
 #include <map>
-#include <unordered_map>
 
 #include "encryption_engine/declarations.h"
 #include "journal/boundary_log.h"
+#include "kernel/table.h"
 #include "kernel/unit.h"
 #include "layout/reencryption_status.h"
 #include "policies/persist_queue.h"
@@ -125,6 +125,7 @@ class EncryptionEngine final : public Unit {
   void release_unverified(Ticket ticket);
   void take_answer(Ticket ticket, Read& read);
   void finish_read(Ticket ticket);
+  void complete_request(Ticket ticket, const Read& read);
   void respond(Ticket ticket, const Read& read, const Block& plaintext);
   void raise_alarm(BlockNumber block, const char* against);
 
@@ -174,19 +175,19 @@ class EncryptionEngine final : public Unit {
   const bool pad_before_verify_;
 
   Ticket next_ticket_ = 0;
-  std::unordered_map<Ticket, Read> reads_;
-  std::unordered_map<Ticket, Write> writes_;
+  Table<Ticket, Read> reads_;
+  Table<Ticket, Write> writes_;
   std::deque<Ticket> waiting_reads_;
   std::deque<Ticket> waiting_writes_;
   uint64_t admitted_reads_ = 0;
   uint64_t admitted_writes_ = 0;
-  std::map<uint64_t, uint64_t> admitted_by_epoch_;
+  Table<uint64_t, uint64_t> admitted_by_epoch_;
   uint64_t arriving_epoch_ = 0;
   bool arriving_epoch_has_writes_ = false;
   uint64_t encrypting_epoch_ = 0;
   PersistQueue unencrypted_;
-  std::unordered_map<BlockNumber, BlockUse> blocks_;
-  std::unordered_map<uint64_t, Page> pages_;
+  Table<BlockNumber, BlockUse> blocks_;
+  Table<uint64_t, Page> pages_;
   Time last_persist_leaves_{};
 
   std::map<uint64_t, Reencryption> reencryptions_;  // By page.

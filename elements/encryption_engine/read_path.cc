@@ -79,12 +79,15 @@ void EncryptionEngine::take_answer(Ticket ticket, Read& read) {
 }
 
 void EncryptionEngine::finish_read(Ticket ticket) {
-  const auto finished = reads_.extract(ticket);
-  Read& read = finished.mapped();
+  Read& read = reads_.at(ticket);
   if (!scheme_.decrypt(read.contents, read.block, read.counter, read.mac)) {
     raise_alarm(read.block, "its MAC");
   }
-  if (!read.requester) return write_reencrypted(read);
+  read.requester ? complete_request(ticket, read) : write_reencrypted(read);
+  reads_.erase(ticket);
+}
+
+void EncryptionEngine::complete_request(Ticket ticket, const Read& read) {
   if (!use_before_verify_) respond(ticket, read, read.contents);
 
   if (read.raises_counter) write_to_raise_counter(read);

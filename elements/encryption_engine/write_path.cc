@@ -69,15 +69,15 @@ void EncryptionEngine::persist(Ticket ticket, Page& page, Persist persist) {
 }
 
 void EncryptionEngine::receive(const CommitAck& ack) {
-  const auto committed = writes_.extract(ack.ticket);
-  const Write& write = committed.mapped();
+  const Write write = writes_.at(ack.ticket);
+  writes_.erase(ack.ticket);
   --page_of(write.block).uncommitted_writes;
   if (write.purpose == Write::Purpose::reencryption) return block_reencrypted(write.block);
 
   if (write.requester) {
     count_latency(ack, write);
     send(write.requester->port, WriteAck{write.requester->ticket});
-    boundary_log_.append({BoundaryEvent::Kind::acknowledged, now(), write.block, ack.ticket, {}});
+    boundary_log_.append(BoundaryEvent::Kind::acknowledged, now(), write.block, ack.ticket);
   }
 
   BlockUse& use = blocks_.at(write.block);

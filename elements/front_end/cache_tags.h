@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "front_end/line_table.h"
+#include "kernel/divisor.h"
 
 namespace secnvm {
 
@@ -49,7 +50,7 @@ class CacheTags {
   }
   [[nodiscard]] size_t start_of(BlockNumber block) const { return block.value % sets_ * ways_; }
 
-  size_t sets_;
+  Divisor sets_;
   size_t ways_;
   // Each set runs from the most recently used to the least, and then its empty ways.
   std::vector<LineId> tags_;

@@ -8,6 +8,10 @@ namespace {
 namespace counted = front_end_statistics;
 using Kind = Operation::Kind;
 
+// How far ahead the host fetches what the model will need. An even number, since in most programs
+// accesses alternate with computation.
+constexpr size_t look_ahead = 4;
+
 Core::State waiting_for(Kind kind) {
   if (kind == Kind::load) return Core::State::waits_for_load;
   return kind == Kind::store ? Core::State::waits_for_store : Core::State::waits_for_flush;
@@ -195,6 +199,7 @@ void Core::finish_operation() {
   if (role == Role::instruction) statistics_.add(counted::instructions);
   if (role != Role::rest_of_access) statistics_.add(count_of(program_.operation().kind));
   if (epoch_.covers(program_.operation())) epoch_.count_store();
+  memory_.expect(program_.operation_ahead(look_ahead).address);
   clock_.issue(1);
   done_ = 0;
   program_.advance();

@@ -78,7 +78,7 @@ class CoreGroup final : public Unit, private ChannelLinks {
   }
 
   void on_message(Port /*port*/, Message& message) override {
-    std::vector<Waiter> completed;
+    Waiters completed;
     const bool had_room = memory_.port().has_room_for_evictions();
     dispatch(
         message, [&](ReadResponse& response) { completed = memory_.take(response); },
@@ -126,8 +126,14 @@ class CoreGroup final : public Unit, private ChannelLinks {
     announce(state == Core::State::finished ? Milestone::finished : Milestone::warmed_up);
   }
 
-  void send_request(size_t channel, Message&& request, Time delay) override {
-    send(channel_port[channel], std::move(request), delay);
+  void send_request(size_t channel, const ReadRequest& request, Time delay) override {
+    send(channel_port[channel], request, delay);
+  }
+  void send_request(size_t channel, const WriteRequest& request, Time delay) override {
+    send(channel_port[channel], request, delay);
+  }
+  void send_request(size_t channel, PersistBarrier request, Time delay) override {
+    send(channel_port[channel], request, delay);
   }
 
   void on_report(Report& report) override {

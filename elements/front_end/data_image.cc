@@ -1,15 +1,6 @@
 #include "front_end/data_image.h"
 
 namespace secnvm {
-namespace {
-
-constexpr size_t slots_per_chunk = 256;
-
-}  // namespace
-
-DataImage::DataImage(size_t line_bytes) : line_bytes_(line_bytes) {
-  chunks_.emplace_back(slots_per_chunk * line_bytes_);
-}
 
 void DataImage::store(LineSpan span, const uint8_t* bytes) {
   std::memcpy(bytes_to_change(span.line) + span.offset, bytes, span.size);
@@ -32,18 +23,14 @@ void DataImage::check_fill(const Block& found, const Block& expected) {
 }
 
 const uint8_t* DataImage::bytes_of(LineId line) const {
-  const size_t slot = line < slots_.size() ? slots_[line] : 0;
-  return &chunks_[slot / slots_per_chunk][slot % slots_per_chunk * line_bytes_];
+  return pool_[line < slots_.size() ? slots_[line] : 0];
 }
 
 uint8_t* DataImage::bytes_to_change(LineId line) {
   if (line >= slots_.size()) slots_.resize(size_t{line} + 1);
   uint32_t& slot = slots_[line];
-  if (slot == 0) {
-    slot = slots_used_++;
-    if (slot % slots_per_chunk == 0) chunks_.emplace_back(slots_per_chunk * line_bytes_);
-  }
-  return &chunks_[slot / slots_per_chunk][slot % slots_per_chunk * line_bytes_];
+  if (slot == 0) slot = static_cast<uint32_t>(pool_.add());
+  return pool_[slot];
 }
 
 }  // namespace secnvm

@@ -4,6 +4,7 @@
 
 #include "front_end/line_table.h"
 #include "kernel/block.h"
+#include "kernel/block_pool.h"
 #include "kernel/random.h"
 
 namespace secnvm {
@@ -17,9 +18,9 @@ struct LineSpan {
 
 class DataImage {
  public:
-  explicit DataImage(size_t line_bytes);
+  explicit DataImage(size_t line_bytes) : pool_(line_bytes) { pool_.add(); }
 
-  [[nodiscard]] Block contents(LineId line) const { return {bytes_of(line), line_bytes_}; }
+  [[nodiscard]] Block contents(LineId line) const { return {bytes_of(line), pool_.block_bytes()}; }
   void store(LineSpan span, const uint8_t* bytes);
   void store_made_up(LineSpan span, Random& random);
 
@@ -28,17 +29,15 @@ class DataImage {
   // Not a statistic until the end, so that the reset after warm-up hides none.
   [[nodiscard]] uint64_t wrong_values() const { return wrong_values_; }
 
-  void serialize(Archive& archive) { archive(slots_, slots_used_, chunks_, wrong_values_); }
+  void serialize(Archive& archive) { archive(slots_, pool_, wrong_values_); }
 
  private:
   [[nodiscard]] const uint8_t* bytes_of(LineId line) const;
   uint8_t* bytes_to_change(LineId line);
 
-  size_t line_bytes_;
   // Where each line's bytes are. Lines never stored to share slot 0, which stays zero.
-  std::vector<uint32_t> slots_;
-  uint32_t slots_used_ = 1;
-  std::vector<std::vector<uint8_t>> chunks_;
+  LargeVector<uint32_t> slots_;
+  BlockPool pool_;
   uint64_t wrong_values_ = 0;
 };
 

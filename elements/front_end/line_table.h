@@ -1,9 +1,7 @@
 // What a core group knows of each line that it has touched, wherever the line is now.
 #pragma once
 
-#include <vector>
-
-#include "kernel/block_map.h"
+#include "kernel/sparse_array.h"
 
 namespace secnvm {
 
@@ -41,6 +39,8 @@ class LineTable {
     return id;
   }
 
+  void prefetch(BlockNumber block) const { index_.prefetch(block); }
+
   Line& operator[](LineId id) { return lines_[id]; }
   const Line& operator[](LineId id) const { return lines_[id]; }
 
@@ -48,7 +48,7 @@ class LineTable {
 
  private:
   BlockIndex index_;
-  std::vector<Line> lines_;
+  LargeVector<Line> lines_;
 };
 
 }  // namespace secnvm

@@ -16,7 +16,9 @@ void MemoryPort::read(LineId id, const Block& expected, std::optional<Prefetch> 
   const Address address = address_of(id);
   ensure(address.value < map_.capacity(), "a core stays within nvm.capacity");
   lines_[id].filling = true;
-  reads_[id] = {expected, prefetch, {}};
+  Read& read = reads_[id];
+  read.expected = expected;
+  read.prefetch = prefetch;
   links_.send_request(map_.channel_of(address), ReadRequest{id, address}, delay_);
 }
 
@@ -34,10 +36,10 @@ bool MemoryPort::take_over_stores(LineId id) {
 }
 
 MemoryPort::Read MemoryPort::finish_read(LineId id) {
-  auto read = reads_.extract(id);
-  ensure(!read.empty(), "a read is answered once");
+  Read read = std::move(reads_.at(id));
+  reads_.erase(id);
   lines_[id].filling = false;
-  return std::move(read.mapped());
+  return read;
 }
 
 void MemoryPort::write(LineId id, const Block& data, bool eviction) {
@@ -52,10 +54,9 @@ void MemoryPort::wait_for_write(LineId id, Waiter waiter) {
   writes_.at(lines_[id].write).waiters.push_back(waiter);
 }
 
-std::vector<Waiter> MemoryPort::finish_write(Ticket ticket) {
-  auto entry = writes_.extract(ticket);
-  ensure(!entry.empty(), "a write is acknowledged once");
-  Write& write = entry.mapped();
+Waiters MemoryPort::finish_write(Ticket ticket) {
+  Write write = std::move(writes_.at(ticket));
+  writes_.erase(ticket);
   if (write.eviction) --evictions_;
   if (lines_[write.line].write == ticket) lines_[write.line].write = 0;
   return std::move(write.waiters);
@@ -76,10 +77,10 @@ void MemoryPort::list_waits(std::vector<std::string>& waits) const {
                     std::to_string(map_.channel_of(lowest)));
   };
   std::vector<Address> read;
-  for (const auto& entry : reads_) read.push_back(address_of(entry.first));
+  for (const LineId id : reads_.keys()) read.push_back(address_of(id));
   list(read, "reads that wait for data");
   std::vector<Address> written;
-  for (const auto& entry : writes_) written.push_back(address_of(entry.second.line));
+  for (const Ticket ticket : writes_.keys()) written.push_back(address_of(writes_.at(ticket).line));
   list(written, "writes that wait for their commit");
 }
 

@@ -1,12 +1,13 @@
 // A core group's requests to the controllers, and who waits for each answer.
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
 #include "front_end/cache_hierarchy.h"
 #include "kernel/machine.h"
-#include "kernel/message.h"
+#include "kernel/messages/requests.h"
+#include "kernel/small_vector.h"
+#include "kernel/table.h"
 #include "workloads/operation.h"
 
 namespace secnvm {
@@ -23,6 +24,8 @@ struct Waiter {
   }
 };
 
+using Waiters = SmallVector<Waiter, 2>;
+
 // Whose cache a prefetched line is for.
 struct Prefetch {
   CoreId core = 0;
@@ -32,7 +35,9 @@ struct Prefetch {
 class ChannelLinks {
  public:
   virtual ~ChannelLinks() = default;
-  virtual void send_request(size_t channel, Message&& request, Time delay) = 0;
+  virtual void send_request(size_t channel, const ReadRequest& request, Time delay) = 0;
+  virtual void send_request(size_t channel, const WriteRequest& request, Time delay) = 0;
+  virtual void send_request(size_t channel, PersistBarrier request, Time delay) = 0;
 };
 
 class MemoryPort {
@@ -40,7 +45,7 @@ class MemoryPort {
   struct Read {
     Block expected;
     std::optional<Prefetch> prefetch;  // If that is what sent it.
-    std::vector<Waiter> waiters;       // In the order in which they came.
+    Waiters waiters;                   // In the order in which they came.
 
     void serialize(Archive& archive) { archive(expected, prefetch, waiters); }
   };
@@ -58,7 +63,7 @@ class MemoryPort {
   void write(LineId id, const Block& data, bool eviction);
   // For the line's latest write, which takes effect after all earlier ones.
   void wait_for_write(LineId id, Waiter waiter);
-  std::vector<Waiter> finish_write(Ticket ticket);
+  Waiters finish_write(Ticket ticket);
 
   void send_barrier();
 
@@ -73,7 +78,7 @@ class MemoryPort {
   struct Write {
     LineId line = 0;
     bool eviction = false;
-    std::vector<Waiter> waiters;
+    Waiters waiters;
 
     void serialize(Archive& archive) { archive(line, eviction, waiters); }
   };
@@ -88,8 +93,8 @@ class MemoryPort {
   Time delay_;
   uint64_t eviction_limit_;
 
-  std::unordered_map<LineId, Read> reads_;
-  std::unordered_map<Ticket, Write> writes_;
+  Table<LineId, Read> reads_;
+  Table<Ticket, Write> writes_;
   Ticket last_ticket_ = 0;
   uint64_t evictions_ = 0;
 };

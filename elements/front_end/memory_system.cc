@@ -8,7 +8,7 @@ MemorySystem::MemorySystem(const Settings& settings, ChannelLinks& links, Statis
                            bool bypass_caches)
     : statistics_(statistics),
       bypass_caches_(bypass_caches),
-      line_bytes_(static_cast<uint32_t>(AddressMap(settings).block_bytes())),
+      line_bytes_(AddressMap(settings).block_bytes()),
       image_(line_bytes_),
       caches_(settings, lines_, statistics),
       look_up_latency_(bypass_caches ? Time{} : caches_.full_latency()),
@@ -72,7 +72,7 @@ bool MemorySystem::write_back(LineId id, bool dirty, Waiter waiter) {
   return true;
 }
 
-std::vector<Waiter> MemorySystem::take(const ReadResponse& response) {
+Waiters MemorySystem::take(const ReadResponse& response) {
   const auto id = static_cast<LineId>(response.ticket);
   const MemoryPort::Read read = port_.finish_read(id);
   image_.check_fill(response.data, read.expected);
@@ -81,7 +81,7 @@ std::vector<Waiter> MemorySystem::take(const ReadResponse& response) {
     caches_.fill_prefetched(read.prefetch->core, read.prefetch->into, id);
     write_evicted();
   }
-  std::vector<Waiter> completed;
+  Waiters completed;
   for (const Waiter& waiter : read.waiters) {
     if (waiter.kind != Operation::Kind::flush) {
       caches_.fill(waiter.core, id, waiter.will_dirty());
@@ -95,10 +95,10 @@ std::vector<Waiter> MemorySystem::take(const ReadResponse& response) {
 }
 
 // With no cache to keep the line, those who queued behind the read start again.
-std::vector<Waiter> MemorySystem::answer_first(LineId id, const std::vector<Waiter>& waiters) {
-  std::vector<Waiter> completed = {waiters.front()};
-  for (size_t index = 1; index < waiters.size(); ++index) {
-    if (!start(id, waiters[index]).pending) completed.push_back(waiters[index]);
+Waiters MemorySystem::answer_first(LineId id, const Waiters& waiters) {
+  Waiters completed;
+  for (const Waiter& waiter : waiters) {
+    if (&waiter == waiters.begin() || !start(id, waiter).pending) completed.push_back(waiter);
   }
   return completed;
 }

@@ -27,8 +27,10 @@ class MemorySystem {
   LineSpan span_at(Address address, uint32_t size) {
     const auto offset = static_cast<uint32_t>(address.value % line_bytes_);
     return {lines_.id_of({address.value / line_bytes_}), offset,
-            std::min(size, line_bytes_ - offset)};
+            std::min(size, static_cast<uint32_t>(line_bytes_ - offset))};
   }
+  // For the host's caches, and not the simulated ones.
+  void expect(Address address) const { lines_.prefetch({address.value / line_bytes_}); }
   [[nodiscard]] bool stays_private(CoreId core, LineId id) const {
     return caches_.stays_private(core, id);
   }
@@ -48,15 +50,15 @@ class MemorySystem {
   Progress persist(LineId id, Waiter waiter);
   void send_barrier() { port_.send_barrier(); }
   // Each gives the operations that the answer completes.
-  std::vector<Waiter> take(const ReadResponse& response);
-  std::vector<Waiter> take(const WriteAck& ack) { return port_.finish_write(ack.ticket); }
+  Waiters take(const ReadResponse& response);
+  Waiters take(const WriteAck& ack) { return port_.finish_write(ack.ticket); }
 
   void serialize(Archive& archive) { archive(lines_, image_, caches_, port_); }
 
  private:
   Progress access(LineId id, Waiter waiter);
   void await_read(LineId id, Waiter waiter);
-  std::vector<Waiter> answer_first(LineId id, const std::vector<Waiter>& waiters);
+  Waiters answer_first(LineId id, const Waiters& waiters);
   // Says whether the flush has to wait for a controller.
   bool flush(LineId id, Waiter waiter);
   bool write_back(LineId id, bool dirty, Waiter waiter);
@@ -64,7 +66,7 @@ class MemorySystem {
 
   Statistics& statistics_;
   bool bypass_caches_;
-  uint32_t line_bytes_;
+  Divisor line_bytes_;
   LineTable lines_;
   DataImage image_;
   CacheHierarchy caches_;

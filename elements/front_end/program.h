@@ -26,6 +26,10 @@ class Program {
     const uint32_t at = operation().bytes_at;
     return at != Operation::no_bytes ? batch_.bytes.data() + at : nullptr;
   }
+  // One that comes so many later, or the batch's last.
+  [[nodiscard]] const Operation& operation_ahead(size_t steps) const {
+    return batch_.operations[std::min(index_ + steps, batch_.operations.size() - 1)];
+  }
   void advance() { ++index_; }
 
   void serialize(Archive& archive) { archive(*source_, batch_, index_, ended_); }

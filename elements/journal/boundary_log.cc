@@ -13,8 +13,7 @@ void BoundaryLogWriter::open() {
   if (file_.enabled()) file_.create(boundary_log_format);
 }
 
-void BoundaryLogWriter::append(const BoundaryEvent& event) {
-  if (!file_.enabled()) return;
+void BoundaryLogWriter::record(const BoundaryEvent& event) {
   file_.word(static_cast<uint64_t>(event.kind));
   file_.word(event.time.count());
   file_.word(event.block.value);

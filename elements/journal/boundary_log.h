@@ -32,11 +32,17 @@ class BoundaryLogWriter {
       : file_(path_for_channel(boundary_log_path(settings), settings)) {}
 
   void open();
-  void append(const BoundaryEvent& event);
+  // `value` is a write's.
+  void append(BoundaryEvent::Kind kind, Time time, BlockNumber block = {}, Ticket write = 0,
+              const Block* value = nullptr) {
+    if (file_.enabled()) record({kind, time, block, write, value != nullptr ? *value : Block()});
+  }
   void flush() { file_.flush(); }
   void serialize(Archive& archive) { archive(file_); }
 
  private:
+  void record(const BoundaryEvent& event);
+
   RecordWriter file_;
 };
 

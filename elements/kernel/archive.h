@@ -1,6 +1,7 @@
 // Packs state into bytes and back: for checkpoints, and for messages that cross MPI ranks.
 //
-// A type takes part by being trivially copyable, a standard container, or by listing its fields:
+// A type takes part by owning no memory elsewhere, by being a standard container, or by listing its
+// fields:
 //   void serialize(Archive& archive) { archive(queue_, count_); }
 // The bytes are only ever read by the build that wrote them, so this is no storage format.
 #pragma once
@@ -50,7 +51,7 @@ class Archive {
     static_assert(!std::is_pointer_v<T>, "state is plain data: a pointer cannot be saved");
     if constexpr (Has<T, Serialize>::value) {
       value.serialize(*this);
-    } else if constexpr (std::is_trivially_copyable_v<T>) {
+    } else if constexpr (std::is_trivially_destructible_v<T>) {
       raw(&value, sizeof value);
     } else if constexpr (Has<T, Key>::value) {
       keyed(value);

@@ -15,12 +15,23 @@ inline constexpr std::array<const char*, 6> block_kind_names = {"data", "counter
 inline const char* name_of(BlockKind kind) { return block_kind_names[static_cast<size_t>(kind)]; }
 
 // Up to `Capacity` bytes, held in place so that a message needs no allocation. Starts as zeros.
+// Most blocks are far below the capacity, so only the lines in use are cleared or copied.
 template <size_t Capacity>
 class Bytes {
  public:
-  Bytes() = default;
-  explicit Bytes(size_t size) : size_(size) {}
-  Bytes(const uint8_t* source, size_t size) : size_(size) { std::memcpy(data(), source, size); }
+  Bytes() : Bytes(0) {}
+  explicit Bytes(size_t size) : size_(size) {
+    for_each_line([&](size_t at) { std::memset(data() + at, 0, line_bytes); });
+  }
+  Bytes(const uint8_t* source, size_t size) : Bytes(size) { std::memcpy(data(), source, size); }
+  Bytes(const Bytes& other) noexcept { *this = other; }
+  Bytes& operator=(const Bytes& other) noexcept {
+    if (this == &other) return *this;
+    size_ = other.size_;
+    for_each_line([&](size_t at) { std::memcpy(data() + at, other.data() + at, line_bytes); });
+    return *this;
+  }
+  ~Bytes() = default;
 
   [[nodiscard]] size_t size() const { return size_; }
   uint8_t* data() { return bytes_.data(); }
@@ -55,7 +66,8 @@ class Bytes {
   }
 
   [[nodiscard]] bool is_zero() const {
-    return std::all_of(data(), data() + size_, [](uint8_t byte) { return byte == 0; });
+    static constexpr std::array<uint8_t, Capacity> zeros{};
+    return std::memcmp(data(), zeros.data(), size_) == 0;
   }
   friend bool operator==(const Bytes& a, const Bytes& b) {
     return a.size_ == b.size_ && std::memcmp(a.data(), b.data(), a.size_) == 0;
@@ -65,8 +77,18 @@ class Bytes {
  private:
   static uint64_t mask(unsigned width) { return width >= 64 ? ~0ULL : (1ULL << width) - 1; }
 
-  std::array<uint8_t, Capacity> bytes_{};
-  size_t size_ = 0;
+  static constexpr size_t line_bytes = std::min<size_t>(Capacity, 64);
+
+  template <class Action>
+  void for_each_line(Action action) const {
+    action(0);
+    if constexpr (Capacity > line_bytes) {
+      for (size_t at = line_bytes; at < size_; at += line_bytes) action(at);
+    }
+  }
+
+  size_t size_;
+  std::array<uint8_t, Capacity> bytes_;
 };
 
 inline constexpr size_t max_block_bytes = 256;

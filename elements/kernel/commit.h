@@ -69,7 +69,11 @@ struct Commit {
     }
     blocks.push_back({block, kind, contents, co_located});
   }
-  void set(Register target, uint64_t value) { registers.push_back({target, value}); }
+  void set(Register target, uint64_t value) {
+    constexpr size_t usual_registers = 8;
+    registers.reserve(usual_registers);
+    registers.push_back({target, value});
+  }
 
   void serialize(Archive& archive) { archive(ticket, blocks, registers, pad, inside_epoch); }
 };

@@ -21,15 +21,17 @@ void DurableImage::write(const RegisterWrite& write) {
 
 void DurableImage::write(const BlockWrite& write) {
   blocks_.write(write.block, write.contents);
-  if (!write.co_located.empty() || !co_located(write.block).empty()) {
-    co_located_[write.block] = write.co_located;
-  }
+  if (write.co_located.empty() && co_located(write.block).empty()) return;
+  const uint32_t slot = tagged_.find_or_add(write.block);
+  if (slot == co_located_.size()) co_located_.emplace_back();
+  co_located_[slot] = write.co_located;
 }
 
 Tags DurableImage::co_located(BlockNumber block) const {
   for (const DurableImage* image = this; image != nullptr; image = image->base_) {
-    const auto found = image->co_located_.find(block);
-    if (found != image->co_located_.end()) return found->second;
+    if (image->tagged_.empty()) continue;
+    const uint32_t slot = image->tagged_.find(block);
+    if (slot != BlockIndex::no_slot) return image->co_located_[slot];
   }
   return {};
 }

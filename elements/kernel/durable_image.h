@@ -3,7 +3,6 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 
 #include "kernel/commit.h"
 #include "kernel/sparse_blocks.h"
@@ -28,12 +27,15 @@ class DurableImage {
   // The blocks ever written from `first` up to but not including `end`, in ascending order.
   [[nodiscard]] std::vector<BlockNumber> written(BlockNumber first, BlockNumber end) const;
 
-  void serialize(Archive& archive) { archive(blocks_, co_located_, registers_); }
+  [[nodiscard]] const SparseBlocks& own_blocks() const { return blocks_; }
+
+  void serialize(Archive& archive) { archive(blocks_, tagged_, co_located_, registers_); }
 
  private:
   const DurableImage* base_ = nullptr;
   SparseBlocks blocks_;
-  std::unordered_map<BlockNumber, Tags> co_located_;
+  BlockIndex tagged_;
+  LargeVector<Tags> co_located_;  // By the slot in tagged_.
   std::map<std::pair<Register::File, uint64_t>, uint64_t> registers_;
 };
 

@@ -12,15 +12,19 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void report_broken(const char* invariant) {
+  throw std::logic_error(std::string("secnvm invariant broken: ") + invariant);
+}
+
 // The model's mistake. Checked in every build, since a wrong number is worse than none.
 inline void ensure(bool holds, const char* invariant) {
-  if (!holds) throw std::logic_error(std::string("secnvm invariant broken: ") + invariant);
+  if (!holds) report_broken(invariant);
 }
 
 // The contents of an optional that the model's logic says is there.
 template <class Optional>
 auto& required(Optional& optional) {
-  if (!optional) throw std::logic_error("secnvm invariant broken: a required value is absent");
+  if (!optional) report_broken("a required value is present");
   return *optional;
 }
 

@@ -44,11 +44,16 @@ class Host {
   [[nodiscard]] virtual Time now() const = 0;
   // How many links are connected to ports of this kind.
   [[nodiscard]] virtual size_t links(Port port) const = 0;
-  // Arrives after `delay` and the link's latency.
-  virtual void send(Port port, Message&& message, Time delay) = 0;
+  // The next message is put together where it will travel, which saves a copy of each.
+  Message& outgoing() { return *outgoing_; }
+  // Sends that message. It arrives after `delay` and the link's latency.
+  virtual void send(Port port, Time delay) = 0;
   virtual void set_timer(Timer timer, Time delay) = 0;
   // Ends the run. Only the conductor calls it.
   virtual void finish(Outcome outcome) = 0;
+
+ protected:
+  Message* outgoing_ = nullptr;
 };
 
 }  // namespace secnvm

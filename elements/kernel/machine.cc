@@ -4,6 +4,7 @@ namespace secnvm {
 
 AddressMap::AddressMap(const Settings& settings)
     : block_bytes_(std::stoul(secnvm::block_bytes(settings))),
+      page_bytes_(blocks_per_page() * block_bytes()),
       capacity_(nvm_capacity(settings)),
       channels_(nvm_channels(settings)) {
   const uint64_t stripe = page_bytes() * channels_;

@@ -2,6 +2,7 @@
 // the `thoth` machine's value (Thoth's Table I).
 #pragma once
 
+#include "kernel/divisor.h"
 #include "kernel/parameters.h"
 
 namespace secnvm {
@@ -60,17 +61,20 @@ class AddressMap {
   [[nodiscard]] size_t block_bytes() const { return block_bytes_; }
   // One 7-bit minor counter for each byte of the counter block leaves room for the major.
   [[nodiscard]] uint64_t blocks_per_page() const { return block_bytes_; }
-  [[nodiscard]] uint64_t page_bytes() const { return blocks_per_page() * block_bytes_; }
+  [[nodiscard]] uint64_t page_bytes() const { return page_bytes_; }
   [[nodiscard]] uint64_t capacity() const { return capacity_; }
   [[nodiscard]] uint64_t channels() const { return channels_; }
   [[nodiscard]] uint64_t pages_per_channel() const { return capacity_ / page_bytes() / channels_; }
 
   [[nodiscard]] uint64_t channel_of(Address address) const {
-    return address.value / page_bytes() % channels_;
+    return address.value / page_bytes_ % channels_;
   }
   [[nodiscard]] BlockNumber block_of(Address address) const {
-    const uint64_t page = address.value / page_bytes() / channels_;
-    return {page * blocks_per_page() + address.value % page_bytes() / block_bytes_};
+    const uint64_t page = address.value / page_bytes_ / channels_;
+    return {page * blocks_per_page() + address.value % page_bytes_ / block_bytes_};
+  }
+  [[nodiscard]] bool starts_a_block(Address address) const {
+    return address.value % block_bytes_ == 0;
   }
   [[nodiscard]] Address address_of(uint64_t channel, BlockNumber block) const {
     const uint64_t page = block.value / blocks_per_page() * channels_ + channel;
@@ -78,9 +82,10 @@ class AddressMap {
   }
 
  private:
-  size_t block_bytes_;
+  Divisor block_bytes_;
+  Divisor page_bytes_;
   uint64_t capacity_;
-  uint64_t channels_;
+  Divisor channels_;
 };
 
 }  // namespace secnvm

@@ -1,6 +1,7 @@
 // Everything that can travel over a link.
 #pragma once
 
+#include <new>
 #include <variant>
 
 #include "kernel/errors.h"
@@ -20,7 +21,7 @@ using Message = std::variant<
     ReadRequest, ReadResponse, WriteRequest, WriteAck, PersistBarrier,
     // metadata.h
     CounterRead, CounterValue, MacRead, MacValue, PrepareWrite, WritePrepared, Persist, TreeAlarm,
-    OverflowPlace, CacheLookup, CacheAnswer, CacheDirtiness,
+    OverflowPlace, CacheLookup, CacheAnswer, CacheSuggestion, CacheDirtiness,
     // lane.h
     Commit, CommitAck, BlockRead, BlockData, BlockWrite, BlockWritten, WriteWatch,
     // stock_memory.h
@@ -28,21 +29,33 @@ using Message = std::variant<
     // partial_updates.h
     PartialCommit, PubRoom, CopyQuery, CopyStates, PersistBlocks, BlocksPersisted>;
 
-// Calls whichever of the handlers takes the message. That none does means a miswired graph.
+// Destroying a variant costs a jump through a table, and most messages have nothing to destroy.
+template <class... Alternatives>
+bool owns_memory(const std::variant<Alternatives...>& message) {
+  static constexpr std::array owns = {!std::is_trivially_destructible_v<Alternatives>...};
+  return owns[message.index()];
+}
+
+// Like `message = content`, for a Message or any of its alternatives.
+template <class Content>
+void overwrite(Message& message, Content&& content) {
+  if (owns_memory(message)) message.emplace<0>();
+  new (&message) Message(std::forward<Content>(content));
+}
+
+// Calls the handler if the message is the one that its `operator()` takes.
+template <class Handler, class Content>
+bool offer(Message& message, const Handler& handler, void (Handler::* /*call*/)(Content) const) {
+  auto* content = std::get_if<std::decay_t<Content>>(&message);
+  if (content != nullptr) handler(*content);
+  return content != nullptr;
+}
+
+// Calls whichever of the lambdas takes the message. That none does means a miswired graph.
 template <class... Handlers>
-void dispatch(Message& message, Handlers... handlers) {
-  struct Overloads : Handlers... {
-    using Handlers::operator()...;
-  } overloads{handlers...};
-  std::visit(
-      [&](auto& content) {
-        if constexpr (std::is_invocable_v<Overloads&, decltype(content)>) {
-          overloads(content);
-        } else {
-          throw InputError("a message came to a port that does not take it; check the links");
-        }
-      },
-      message);
+void dispatch(Message& message, const Handlers&... handlers) {
+  if ((offer(message, handlers, &Handlers::operator()) || ...)) return;
+  throw InputError("a message came to a port that does not take it; check the links");
 }
 
 }  // namespace secnvm

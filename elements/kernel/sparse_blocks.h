@@ -4,35 +4,45 @@
 #include <vector>
 
 #include "kernel/block.h"
-#include "kernel/block_map.h"
+#include "kernel/block_pool.h"
+#include "kernel/sparse_array.h"
 
 namespace secnvm {
 
 class SparseBlocks {
  public:
-  explicit SparseBlocks(size_t bytes_each) : block_bytes_(bytes_each) {}
+  explicit SparseBlocks(size_t bytes_each) : pool_(bytes_each) {}
 
-  [[nodiscard]] size_t block_bytes() const { return block_bytes_; }
+  [[nodiscard]] size_t block_bytes() const { return pool_.block_bytes(); }
 
   [[nodiscard]] Block read(BlockNumber block) const;
   void write(BlockNumber block, const Block& contents);
 
   // The stored bytes, or null if the block was never written.
-  [[nodiscard]] const uint8_t* find(BlockNumber block) const;
+  [[nodiscard]] const uint8_t* find(BlockNumber block) const {
+    const uint32_t slot = slots_.find(block);
+    return slot != BlockIndex::no_slot ? pool_[slot] : nullptr;
+  }
   // The stored bytes, which stay where they are for good.
-  uint8_t* touch(BlockNumber block);
+  uint8_t* touch(BlockNumber block) {
+    const uint32_t slot = slots_.find_or_add(block);
+    return pool_[slot < pool_.size() ? slot : pool_.add()];
+  }
+
+  // Two steps that have the host fetch a block ahead of its use, with some time between them.
+  void prefetch_place(BlockNumber block) const { slots_.prefetch(block); }
+  void prefetch_bytes(BlockNumber block) const {
+    if (const uint8_t* bytes = find(block)) prefetch_lines(bytes, block_bytes());
+  }
 
   // The blocks ever written from `first` up to but not including `end`, in ascending order.
   [[nodiscard]] std::vector<BlockNumber> written(BlockNumber first, BlockNumber end) const;
 
-  void serialize(Archive& archive) { archive(slots_, chunks_); }
+  void serialize(Archive& archive) { archive(slots_, pool_); }
 
  private:
-  static constexpr size_t blocks_per_chunk = 256;
-
-  size_t block_bytes_;
   BlockIndex slots_;
-  std::vector<std::vector<uint8_t>> chunks_;
+  BlockPool pool_;
 };
 
 }  // namespace secnvm

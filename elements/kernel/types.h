@@ -30,6 +30,9 @@ using BlockNumber = Numbered<struct BlockNumberTag>;
 // Chosen by whoever asks, and echoed by the answer.
 using Ticket = uint64_t;
 
+// For hash tables: its high bits spread any run of numbers evenly (Knuth's golden ratio).
+constexpr uint64_t scattered(uint64_t number) { return number * 0x9e3779b97f4a7c15ULL; }
+
 // Turns cycles into time without accumulating the rounding of a fractional period.
 class Clock {
  public:

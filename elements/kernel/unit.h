@@ -23,8 +23,22 @@ class Unit {
   void attach(Host& host, std::string name);
   void observe(std::unique_ptr<Observer> observer) { observer_ = std::move(observer); }
   void start();
-  void deliver(Port port, Message& message);
-  void expire(Timer timer);
+  void deliver(Port port, Message& message) {
+    guarded([&] {
+      if (observer_) observer_->received(now(), port, message);
+      if (port.kind == control_port.kind) return obey(message);
+      ++activity_.received;
+      on_message(port, message);
+    });
+  }
+  void expire(Timer timer) {
+    --activity_.timers_pending;
+    ++activity_.timers_expired;
+    guarded([&] {
+      note("timer");
+      on_timer(timer);
+    });
+  }
   void serialize(Archive& archive);
   [[nodiscard]] const Statistics& statistics() const { return statistics_; }
 
@@ -44,8 +58,15 @@ class Unit {
 
   [[nodiscard]] Time now() const { return host_->now(); }
   [[nodiscard]] size_t links(Port port) const { return host_->links(port); }
-  void send(Port port, Message&& message, Time delay = {});
-  void set_timer(Timer timer, Time delay);
+  template <class Content>
+  void send(Port port, Content&& content, Time delay = {}) {
+    overwrite(host_->outgoing(), std::forward<Content>(content));
+    send_outgoing(port, delay);
+  }
+  void set_timer(Timer timer, Time delay) {
+    ++activity_.timers_pending;
+    host_->set_timer(timer, delay);
+  }
   Statistics& tally() { return statistics_; }
 
   // For the timeline: something that no message shows.
@@ -55,7 +76,7 @@ class Unit {
   [[nodiscard]] Observer* observer() const { return observer_.get(); }
 
   // For front ends. One that has announced `warmed_up` pauses until the `measure` phase.
-  void announce(Milestone milestone) { host_->send(control_port, milestone, {}); }
+  void announce(Milestone milestone) { tell_conductor(milestone); }
   // Tells the watchdog that the workload has moved on.
   void note_progress() { ++activity_.progress; }
 
@@ -63,9 +84,24 @@ class Unit {
   void finish(Outcome outcome) { host_->finish(std::move(outcome)); }
 
  private:
+  void send_outgoing(Port port, Time delay) {
+    ++activity_.sent;
+    if (observer_) observer_->sent(now(), port, host_->outgoing(), delay);
+    host_->send(port, delay);
+  }
+  // The watchdog does not count these.
+  void tell_conductor(Message&& message);
   void obey(Message& message);
   template <class Handler>
-  void guarded(Handler handler);
+  void guarded(Handler handler) {
+    if (halted_) return;
+    try {
+      handler();
+    } catch (const InputError& error) {
+      halt(error);
+    }
+  }
+  void halt(const InputError& error);
 
   Host* host_ = nullptr;
   std::unique_ptr<Observer> observer_;

@@ -26,7 +26,7 @@ Layout::Layout(const Settings& settings, const LayoutShape& shape)
 
   level_starts_.push_back(first_mac_ + data_blocks() / macs_per_block);
   const uint64_t min_levels = tree_min_levels(settings);
-  const uint64_t top_nodes = shape.root == LayoutShape::Root::hash ? 1 : arity_;
+  const uint64_t top_nodes = shape.root == LayoutShape::Root::hash ? 1 : arity();
   for (uint64_t nodes = data_blocks() / blocks_per_page_;; nodes = (nodes + arity_ - 1) / arity_) {
     level_starts_.push_back(level_starts_.back() + nodes);
     if (shape.root == LayoutShape::Root::forest) break;
@@ -34,26 +34,6 @@ Layout::Layout(const Settings& settings, const LayoutShape& shape)
   }
   first_pub_ = level_starts_.back();
   first_shadow_ = first_pub_ + pub_size(settings) / block_bytes();
-}
-
-BlockKind Layout::kind_of(BlockNumber block) const {
-  if (block < first_mac_) return BlockKind::data;
-  if (block < level_starts_[0]) return BlockKind::mac;
-  if (block < level_starts_[1]) return BlockKind::counter;
-  if (block < first_pub_) return BlockKind::tree;
-  return block < first_shadow_ ? BlockKind::pub : BlockKind::shadow;
-}
-
-TreePosition Layout::position_of(BlockNumber block) const {
-  unsigned level = 0;
-  while (!(block < level_starts_[level + 1])) ++level;
-  return {level, block.value - level_starts_[level].value};
-}
-
-std::optional<Slot> Layout::parent_of(BlockNumber block) const {
-  const auto [level, index] = position_of(block);
-  if (level + 1 == levels()) return {};
-  return Slot{block_at({level + 1, index / arity_}), index % arity_};
 }
 
 std::vector<BlockNumber> Layout::children_of(BlockNumber node) const {
@@ -68,7 +48,7 @@ std::vector<BlockNumber> Layout::children_of(BlockNumber node) const {
 
 uint64_t Layout::root_index(BlockNumber block) const {
   TreePosition position = position_of(block);
-  while (++position.level < levels()) position.index /= arity_;
+  while (++position.level < levels()) position.index = position.index / arity_;
   return position.index;
 }
 

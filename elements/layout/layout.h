@@ -65,14 +65,21 @@ class Layout {
   [[nodiscard]] uint64_t blocks_per_page() const { return blocks_per_page_; }
   [[nodiscard]] uint64_t data_blocks() const { return first_mac_.value; }
   [[nodiscard]] uint64_t pub_blocks() const { return first_shadow_.value - first_pub_.value; }
-  [[nodiscard]] BlockKind kind_of(BlockNumber block) const;
+  [[nodiscard]] BlockKind kind_of(BlockNumber block) const {
+    // The areas lie in this order. A sum has no branch for the host to mispredict.
+    constexpr std::array kinds = {BlockKind::data, BlockKind::mac, BlockKind::counter,
+                                  BlockKind::tree, BlockKind::pub, BlockKind::shadow};
+    const auto from = [&](BlockNumber start) { return block < start ? 0U : 1U; };
+    return kinds[from(first_mac_) + from(level_starts_[0]) + from(level_starts_[1]) +
+                 from(first_pub_) + from(first_shadow_)];
+  }
 
-  [[nodiscard]] uint64_t page_of(BlockNumber data) const { return data.value / blocks_per_page(); }
+  [[nodiscard]] uint64_t page_of(BlockNumber data) const { return data.value / blocks_per_page_; }
   [[nodiscard]] BlockNumber data_block(uint64_t page, size_t index) const {
     return {page * blocks_per_page() + index};
   }
   [[nodiscard]] Slot counter_of(BlockNumber data) const {
-    return {block_at({0, page_of(data)}), data.value % blocks_per_page()};
+    return {block_at({0, page_of(data)}), data.value % blocks_per_page_};
   }
   [[nodiscard]] Slot mac_of(BlockNumber data) const {
     return {first_mac_ + data.value / macs_per_block, data.value % macs_per_block};
@@ -92,9 +99,17 @@ class Layout {
     return level_starts_[position.level] + position.index;
   }
   // Of a counter block or a tree node.
-  [[nodiscard]] TreePosition position_of(BlockNumber block) const;
+  [[nodiscard]] TreePosition position_of(BlockNumber block) const {
+    unsigned level = 0;
+    while (!(block < level_starts_[level + 1])) ++level;
+    return {level, block.value - level_starts_[level].value};
+  }
   // Empty at the top level.
-  [[nodiscard]] std::optional<Slot> parent_of(BlockNumber block) const;
+  [[nodiscard]] std::optional<Slot> parent_of(BlockNumber block) const {
+    const auto [level, index] = position_of(block);
+    if (level + 1 == levels()) return {};
+    return Slot{block_at({level + 1, index / arity_}), index % arity_};
+  }
   // Of a node, in the order of its slots.
   [[nodiscard]] std::vector<BlockNumber> children_of(BlockNumber node) const;
   // Which word of the root is above it.
@@ -106,8 +121,8 @@ class Layout {
  private:
   AddressMap addresses_;
   uint64_t channel_;
-  size_t arity_;
-  uint64_t blocks_per_page_;
+  Divisor arity_;
+  Divisor blocks_per_page_;
   unsigned on_chip_levels_;
   BlockNumber first_mac_;
   std::vector<BlockNumber> level_starts_;

@@ -2,6 +2,7 @@
 // it says which blocks stay on chip, and names the victims.
 #include "kernel/unit_type.h"
 #include "metadata_cache/tag_array.h"
+#include "policies/prefetch/prefetch.h"
 
 namespace secnvm {
 namespace {
@@ -12,6 +13,12 @@ Section section;
 const Duration latency{section,   "metadata_cache.latency",
                        "2cycles", "0ps",
                        "10us",    "One lookup, hit or miss. Thoth's Table I gives none."};
+
+const Statistic prefetches = section.sum("metadata_cache.prefetches", "blocks",
+                                         "Blocks fetched on a guess. They count as no lookup.");
+const Statistic useful_prefetches =
+    section.sum("metadata_cache.useful_prefetches", "blocks",
+                "Prefetched blocks that were looked up before their eviction.");
 
 struct CacheStatistics {
   CacheStatistics(const std::string& name, const std::string& blocks)
@@ -54,7 +61,9 @@ const std::vector<CacheStatistics> by_level = [] {
 class MetadataCache final : public Unit {
  public:
   explicit MetadataCache(const Settings& settings)
-      : latency_(latency(settings)), ideal_(ideal_metadata_cache(settings)) {
+      : latency_(latency(settings)),
+        ideal_(ideal_metadata_cache(settings)),
+        prefetcher_(prefetch_axis.make(settings)) {
     for (const BlockKind kind : {BlockKind::counter, BlockKind::mac, BlockKind::tree}) {
       arrays_.emplace_back(metadata_cache_shape(settings, kind), replacement_axis.make(settings));
       if (unified_metadata_cache(settings)) break;
@@ -72,23 +81,38 @@ class MetadataCache final : public Unit {
 
   void look_up(const CacheLookup& lookup) {
     TagArray& tags = array_for(lookup.kind);
-    const CacheWay wanted{lookup.block, 0, lookup.kind, lookup.level, lookup.dirty};
-    CacheAnswer answer{lookup.block, {}};
+    const CacheWay wanted{lookup.block,   0, lookup.kind, lookup.level, lookup.dirty,
+                          lookup.prefetch};
+    CacheWay* way = ideal_ ? nullptr : tags.find(lookup.block);
+    const bool hit = ideal_ || way != nullptr;
+    if (way != nullptr) tags.touch(*way);
+    send(tree_updater_port, CacheAnswer{lookup.block, hit ? std::nullopt : insert(tags, wanted)},
+         latency_);
+
+    if (lookup.prefetch) return tally().add(prefetches, hit ? 0 : 1);
     count(&CacheStatistics::lookups, wanted);
-    if (ideal_) {
-      count(&CacheStatistics::hits, wanted);
-    } else if (CacheWay* way = tags.find(lookup.block)) {
-      count(&CacheStatistics::hits, wanted);
-      tags.touch(*way);
-    } else {
-      count(&CacheStatistics::misses, wanted);
-      note("miss");
-      if (const std::optional<CacheWay> victim = tags.insert(wanted)) {
-        answer.victim = victim->block;
-        if (victim->dirty) count(&CacheStatistics::dirty_evictions, *victim);
-      }
+    count(hit ? &CacheStatistics::hits : &CacheStatistics::misses, wanted);
+    if (!prefetcher_ || ideal_) return;
+    const bool was_prefetched = hit && std::exchange(way->prefetched, false);
+    if (was_prefetched) tally().add(useful_prefetches);
+    suggest({lookup.block, lookup.kind, lookup.level, hit, was_prefetched});
+  }
+
+  // Gives the block that lost its way, if one did.
+  std::optional<BlockNumber> insert(TagArray& tags, const CacheWay& wanted) {
+    note("miss");
+    const std::optional<CacheWay> victim = tags.insert(wanted);
+    if (!victim) return {};
+    if (victim->dirty) count(&CacheStatistics::dirty_evictions, *victim);
+    return victim->block;
+  }
+
+  void suggest(const MetadataUse& use) {
+    std::vector<BlockNumber> wanted;
+    prefetcher_->observe(use, wanted);
+    for (const BlockNumber block : wanted) {
+      send(tree_updater_port, CacheSuggestion{block, use.block}, latency_);
     }
-    send(tree_updater_port, answer, latency_);
   }
 
   void count(Statistic CacheStatistics::*event, const CacheWay& way) {
@@ -101,10 +125,12 @@ class MetadataCache final : public Unit {
 
   void serialize_state(Archive& archive) override {
     for (TagArray& tags : arrays_) archive(tags);
+    if (prefetcher_) archive(*prefetcher_);
   }
 
   const Time latency_;
   const bool ideal_;
+  const std::unique_ptr<MetadataPrefetcher> prefetcher_;
   std::vector<TagArray> arrays_;
 };
 
@@ -113,7 +139,7 @@ const bool registered = register_unit<MetadataCache>(
     "The tags of the counter, MAC and tree caches, or of one unified cache. Statistics are by "
     "kind of block either way.",
     {{"tree_updater", PortSpec::Links::one, "From the TreeUpdater: lookups, and what is dirty."}},
-    {&machine_section, &on_chip_section, &replacement_section, &section});
+    {&machine_section, &on_chip_section, &replacement_section, &prefetch_section, &section});
 
 }  // namespace
 }  // namespace secnvm

@@ -12,13 +12,16 @@ namespace secnvm {
 class TagArray {
  public:
   TagArray(CacheShape shape, std::unique_ptr<Replacement> replacement)
-      : shape_(shape), replacement_(std::move(replacement)), ways_(shape.blocks()) {}
+      : sets_(shape.sets),
+        ways_per_set_(shape.ways),
+        replacement_(std::move(replacement)),
+        ways_(shape.blocks()) {}
 
   CacheWay* find(BlockNumber block) {
     CacheWay* set = set_of(block);
-    CacheWay* end = set + shape_.ways;
+    CacheWay* end = set + ways_per_set_;
     CacheWay* way = std::find_if(set, end, [&](const CacheWay& candidate) {
-      return candidate.last_use != 0 && candidate.block == block;
+      return candidate.block == block && candidate.last_use != 0;
     });
     return way != end ? way : nullptr;
   }
@@ -28,7 +31,7 @@ class TagArray {
   // Gives the block that lost its way, if one did.
   std::optional<CacheWay> insert(CacheWay incoming) {
     CacheWay* set = set_of(incoming.block);
-    CacheWay* end = set + shape_.ways;
+    CacheWay* end = set + ways_per_set_;
     CacheWay* way = std::find_if(set, end, [](const CacheWay& w) { return w.last_use == 0; });
     std::optional<CacheWay> victim;
     if (way == end) {
@@ -43,9 +46,10 @@ class TagArray {
   void serialize(Archive& archive) { archive(*replacement_, ways_, uses_); }
 
  private:
-  CacheWay* set_of(BlockNumber block) { return &ways_[block.value % shape_.sets * shape_.ways]; }
+  CacheWay* set_of(BlockNumber block) { return &ways_[block.value % sets_ * ways_per_set_]; }
 
-  CacheShape shape_;
+  Divisor sets_;
+  size_t ways_per_set_;
   std::unique_ptr<Replacement> replacement_;
   std::vector<CacheWay> ways_;
   uint64_t uses_ = 0;

@@ -20,12 +20,14 @@ const Statistic mean_wear = contents_section.ratio(
 Contents::Contents(const Settings& settings, Statistics& statistics)
     : statistics_(statistics), image_(boot_image(settings)) {}
 
-BlockData Contents::read(const BlockRead& request) {
+void Contents::note_read(const BlockRead& request) {
   reads.count(statistics_, request.kind);
-  return {request.ticket, image_.read(request.block), image_.co_located(request.block)};
+  image_.own_blocks().prefetch_place(request.block);
 }
 
 void Contents::write(const BlockWrite& request) {
+  // Both look-ups miss the host's caches, and this lets them do so side by side.
+  image_.own_blocks().prefetch_place(request.block);
   writes.count(statistics_, request.kind);
   const uint64_t wear = ++wear_[request.block];
   if (wear == 1) statistics_.add(worn_blocks);

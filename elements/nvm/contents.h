@@ -1,11 +1,11 @@
 // What a channel's memory holds, and the count of what it is asked, whoever supplies the timing.
-// Blocks are read and written on arrival, so the order of service cannot change a value.
+// A read gives the block as it was on arrival, so the order of service cannot change a value.
 #pragma once
 
-#include "kernel/block_map.h"
 #include "kernel/durable_image.h"
 #include "kernel/host.h"
 #include "kernel/parameters.h"
+#include "kernel/sparse_array.h"
 
 namespace secnvm::nvm {
 
@@ -17,7 +17,17 @@ class Contents {
  public:
   Contents(const Settings& settings, Statistics& statistics);
 
-  BlockData read(const BlockRead& request);
+  BlockData read(const BlockRead& request) {
+    note_read(request);
+    return answer(request);
+  }
+  // The same in steps, between which the host can fetch the block. No write of it may come between.
+  void note_read(const BlockRead& request);
+  void prefetch(BlockNumber block) const { image_.own_blocks().prefetch_bytes(block); }
+  [[nodiscard]] BlockData answer(const BlockRead& request) const {
+    return {request.ticket, image_.read(request.block), image_.co_located(request.block)};
+  }
+
   void write(const BlockWrite& request);
   // For the end of the warm-up.
   void forget_wear() { wear_ = {}; }
@@ -27,7 +37,7 @@ class Contents {
  private:
   Statistics& statistics_;
   DurableImage image_;
-  BlockMap<uint64_t> wear_;
+  SparseArray<uint64_t> wear_;
 };
 
 }  // namespace secnvm::nvm

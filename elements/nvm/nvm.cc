@@ -4,6 +4,7 @@
 
 #include "journal/journal.h"
 #include "kernel/machine.h"
+#include "kernel/table.h"
 #include "kernel/unit_type.h"
 #include "nvm/contents.h"
 #include "nvm/parameters.h"
@@ -25,9 +26,9 @@ class Nvm final : public Unit {
 
  private:
   struct Read {
-    BlockNumber block;
+    BlockRead request;
+    uint64_t row = 0;
     Time arrival{};
-    BlockData answer;
   };
 
   // The request in service stays at the front of its queue.
@@ -45,16 +46,32 @@ class Nvm final : public Unit {
     dispatch(
         message,
         [&](BlockRead& read) {
-          const size_t bank = timing_.bank_of(read.block);
-          banks_[bank].reads.push_back({read.block, now(), contents_.read(read)});
+          const auto [bank, row] = timing_.place_of(read.block);
+          contents_.note_read(read);
+          banks_[bank].reads.push_back({read, row, now()});
           serve(bank);
         },
         [&](BlockWrite& write) {
+          const size_t bank = timing_.place_of(write.block).bank;
+          keep_old_answers(banks_[bank], write.block);
           contents_.write(write);
-          const size_t bank = timing_.bank_of(write.block);
           banks_[bank].writes.push_back(write.block);
           serve(bank);
         });
+  }
+
+  void keep_old_answers(const Bank& bank, BlockNumber written) {
+    for (const Read& read : bank.reads) {
+      if (read.request.block != written || old_answers_.find(read.request.ticket)) continue;
+      old_answers_[read.request.ticket] = contents_.answer(read.request);
+    }
+  }
+
+  void answer(const BlockRead& request, Time delay) {
+    const BlockData* old = old_answers_.find(request.ticket);
+    if (old == nullptr) return send(queue_port, contents_.answer(request), delay);
+    send(queue_port, *old, delay);
+    old_answers_.erase(request.ticket);
   }
 
   void serve(size_t index) {
@@ -65,11 +82,10 @@ class Nvm final : public Unit {
 
     const Read& read = bank.reads.front();
     tally().add(read_wait, now() - read.arrival);
-    if (!timing_.row_is_open(read.block)) {
-      return wait(row_opened, index, timing_.open_row(now(), read.block));
-    }
+    const PcmTiming::Place place{index, read.row};
+    if (!timing_.row_is_open(place)) return wait(row_opened, index, timing_.open_row(now(), place));
     tally().add(row_hits);
-    wait(column_read, index, timing_.read_column(now(), read.block));
+    wait(column_read, index, timing_.read_column(now(), index));
   }
 
   void on_timer(Timer timer) override {
@@ -77,11 +93,12 @@ class Nvm final : public Unit {
     Bank& bank = banks_[index];
     switch (static_cast<Step>(timer.kind)) {
       case row_opened:
-        return wait(column_read, index, timing_.read_column(now(), bank.reads.front().block));
+        contents_.prefetch(bank.reads.front().request.block);
+        return wait(column_read, index, timing_.read_column(now(), index));
       case write_commanded:
-        return wait(cells_written, index, timing_.write_cells(now(), bank.writes.front()));
+        return wait(cells_written, index, timing_.write_cells(now(), index));
       case column_read:
-        send(queue_port, bank.reads.front().answer, timing_.transfer(now()) - now());
+        answer(bank.reads.front().request, timing_.transfer(now()) - now());
         bank.reads.pop_front();
         break;
       case cells_written:
@@ -99,11 +116,16 @@ class Nvm final : public Unit {
     if (phase == Phase::measure) contents_.forget_wear();
   }
 
-  void serialize_state(Archive& archive) override { archive(timing_, contents_, banks_); }
+  void serialize_state(Archive& archive) override {
+    archive(timing_, contents_, banks_, old_answers_);
+  }
 
   PcmTiming timing_;
   Contents contents_;
   std::vector<Bank> banks_;
+  // A read takes its block only when it is served, by when the host has fetched it. These are for
+  // reads that a write of their block has overtaken.
+  Table<Ticket, BlockData> old_answers_;
 };
 
 const bool registered = register_unit<Nvm>(

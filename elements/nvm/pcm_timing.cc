@@ -9,7 +9,9 @@
 namespace secnvm::nvm {
 
 PcmTiming::PcmTiming(const Settings& settings)
-    : blocks_per_row_(row_size(settings) / AddressMap(settings).block_bytes()),
+    : banks_(ranks(settings) * nvm::banks(settings)),
+      rank_count_(ranks(settings)),
+      blocks_per_row_(row_size(settings) / AddressMap(settings).block_bytes()),
       t_rcd_(read_latency(settings)),
       t_wr_(write_latency(settings)),
       t_cl_(t_cl(settings)),
@@ -17,8 +19,8 @@ PcmTiming::PcmTiming(const Settings& settings)
       t_burst_(t_burst(settings) * (AddressMap(settings).block_bytes() / 64)),
       t_faw_(t_faw(settings)),
       t_wtr_(t_wtr(settings)),
-      open_rows_(ranks(settings) * nvm::banks(settings)),
-      ranks_(ranks(settings)) {
+      open_rows_(banks_),
+      ranks_(rank_count_) {
   if (row_size(settings) % AddressMap(settings).block_bytes() != 0) {
     row_size.refuse(settings, "must be a multiple of block_bytes");
   }
@@ -26,29 +28,21 @@ PcmTiming::PcmTiming(const Settings& settings)
 
 // Consecutive blocks go to consecutive banks. Each stripe of rows starts at a bank of its own, so
 // that addresses a power of two apart, such as the cores' logs, do not all meet in one.
-size_t PcmTiming::bank_of(BlockNumber block) const {
-  return (block.value % banks() + Random::mix(row_of(block)) % banks()) % banks();
+PcmTiming::Place PcmTiming::place_of(BlockNumber block) const {
+  const uint64_t row = block.value / banks_ / blocks_per_row_;
+  return {(block.value % banks_ + Random::mix(row) % banks_) % banks_, row};
 }
 
-uint64_t PcmTiming::row_of(BlockNumber block) const {
-  return block.value / banks() / blocks_per_row_;
-}
-
-bool PcmTiming::row_is_open(BlockNumber block) const {
-  return open_rows_[bank_of(block)] == row_of(block);
-}
-
-Time PcmTiming::open_row(Time now, BlockNumber block) {
-  open_rows_[bank_of(block)] = row_of(block);
-  std::array<Time, 4>& window_ends = ranks_[rank_of(block)].window_ends;
-  const Time start = std::max(now, window_ends.front());
-  std::rotate(window_ends.begin(), window_ends.begin() + 1, window_ends.end());
-  window_ends.back() = start + t_faw_;
+Time PcmTiming::open_row(Time now, Place place) {
+  open_rows_[place.bank] = place.row;
+  std::array<Time, 4>& ends = ranks_[place.bank % rank_count_].window_ends;
+  const Time start = std::max(now, ends[0]);
+  ends = {ends[1], ends[2], ends[3], start + t_faw_};
   return start + t_rcd_;
 }
 
-Time PcmTiming::read_column(Time now, BlockNumber block) const {
-  return std::max(now, ranks_[rank_of(block)].readable_at) + t_cl_;
+Time PcmTiming::read_column(Time now, size_t bank) const {
+  return std::max(now, ranks_[bank % rank_count_].readable_at) + t_cl_;
 }
 
 Time PcmTiming::transfer(Time now) {
@@ -56,9 +50,9 @@ Time PcmTiming::transfer(Time now) {
   return bus_free_at_;
 }
 
-Time PcmTiming::write_cells(Time now, BlockNumber block) {
+Time PcmTiming::write_cells(Time now, size_t bank) {
   const Time data_ends = transfer(now);
-  ranks_[rank_of(block)].readable_at = data_ends + t_wtr_;
+  ranks_[bank % rank_count_].readable_at = data_ends + t_wtr_;
   return data_ends + t_wr_;
 }
 

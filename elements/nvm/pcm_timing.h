@@ -7,26 +7,32 @@
 #include <vector>
 
 #include "kernel/archive.h"
+#include "kernel/divisor.h"
 #include "kernel/parameters.h"
 
 namespace secnvm::nvm {
 
 class PcmTiming {
  public:
+  struct Place {
+    size_t bank = 0;
+    uint64_t row = 0;
+  };
+
   explicit PcmTiming(const Settings& settings);
 
-  [[nodiscard]] size_t banks() const { return open_rows_.size(); }
-  [[nodiscard]] size_t bank_of(BlockNumber block) const;
-  [[nodiscard]] bool row_is_open(BlockNumber block) const;
+  [[nodiscard]] size_t banks() const { return banks_; }
+  [[nodiscard]] Place place_of(BlockNumber block) const;
+  [[nodiscard]] bool row_is_open(Place place) const { return open_rows_[place.bank] == place.row; }
 
   // A read is three steps: array to row buffer, row buffer to the bus's edge, the bus.
-  Time open_row(Time now, BlockNumber block);
-  [[nodiscard]] Time read_column(Time now, BlockNumber block) const;
+  Time open_row(Time now, Place place);
+  [[nodiscard]] Time read_column(Time now, size_t bank) const;
   Time transfer(Time now);
 
   // A write is two: its command, then the bus and the cells. It leaves the open row open.
   [[nodiscard]] Time write_command(Time now) const { return now + t_cwd_; }
-  Time write_cells(Time now, BlockNumber block);
+  Time write_cells(Time now, size_t bank);
 
   void serialize(Archive& archive) { archive(open_rows_, ranks_, bus_free_at_); }
 
@@ -37,10 +43,9 @@ class PcmTiming {
     Time readable_at{};
   };
 
-  [[nodiscard]] uint64_t row_of(BlockNumber block) const;
-  [[nodiscard]] size_t rank_of(BlockNumber block) const { return bank_of(block) % ranks_.size(); }
-
-  uint64_t blocks_per_row_;
+  Divisor banks_;
+  Divisor rank_count_;
+  Divisor blocks_per_row_;
   Time t_rcd_, t_wr_, t_cl_, t_cwd_, t_burst_, t_faw_, t_wtr_;
 
   std::vector<std::optional<uint64_t>> open_rows_;

@@ -4,7 +4,7 @@
 #include <bitset>
 #include <vector>
 
-#include "kernel/block_map.h"
+#include "kernel/sparse_array.h"
 #include "traces/address_ranges.h"
 #include "traces/memory_requests.h"
 

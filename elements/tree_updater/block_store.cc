@@ -3,13 +3,26 @@
 
 namespace secnvm::tree_updater {
 
+uint8_t TreeUpdater::level_of(BlockNumber block) const {
+  return layout_.kind_of(block) == BlockKind::tree ? layout_.position_of(block).level : 0;
+}
+
 void TreeUpdater::hold(BlockNumber block, Waiter waiter) {
   Resident& resident = store_[block];
   ++resident.holds;
-  const BlockKind kind = layout_.kind_of(block);
-  const unsigned level = kind == BlockKind::tree ? layout_.position_of(block).level : 0;
+
   lookups_.push_back(waiter);
-  send(cache_port, CacheLookup{block, kind, static_cast<uint8_t>(level), resident.dirty});
+  send(cache_port, CacheLookup{block, layout_.kind_of(block), level_of(block), resident.dirty,
+                               waiter.kind == Waiter::Kind::prefetch});
+}
+
+// Keeping to the trigger's level means that a chain of prefetches can only climb, and so ends.
+void TreeUpdater::receive(const CacheSuggestion& suggestion) {
+  const auto [block, trigger] = suggestion;
+  if (layout_.kind_of(block) != layout_.kind_of(trigger) || level_of(block) != level_of(trigger))
+    return;
+  if (store_.find(block) != nullptr || fetches_in_flight_ == max_misses_) return;
+  hold(block, {Waiter::Kind::prefetch, 0, {}});
 }
 
 void TreeUpdater::receive(const CacheAnswer& answer) {
@@ -70,6 +83,7 @@ void TreeUpdater::wake(const Waiter& waiter, BlockNumber block) {
     case Waiter::Kind::child:
       return finish_fill_step(waiter.below);
     case Waiter::Kind::nobody:
+    case Waiter::Kind::prefetch:
       return release(block);
   }
 }

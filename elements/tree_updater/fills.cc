@@ -16,24 +16,24 @@ void TreeUpdater::start_fill(BlockNumber block, Resident& resident) {
     ++resident.fill.steps_left;
     hold(parent->block, {Waiter::Kind::child, 0, block});
   }
-  if (fetches_in_flight_ == max_misses_) tally().add(delayed_misses);
+  if (fetches_in_flight_ < max_misses_) return fetch(block);
+  tally().add(delayed_misses);
   waiting_fetches_.push_back(block);
-  issue_fetches();
 }
 
-void TreeUpdater::issue_fetches() {
-  for (; !waiting_fetches_.empty() && fetches_in_flight_ < max_misses_; ++fetches_in_flight_) {
-    const BlockNumber block = waiting_fetches_.front();
-    waiting_fetches_.pop_front();
-    send(queue_port, BlockRead{block.value, block, layout_.kind_of(block)});
-  }
+void TreeUpdater::fetch(BlockNumber block) {
+  ++fetches_in_flight_;
+  send(queue_port, BlockRead{block.value, block, layout_.kind_of(block)});
 }
 
 void TreeUpdater::receive(const BlockData& data) {
   const BlockNumber block{data.ticket};
   if (layout_.kind_of(block) == BlockKind::shadow) return;
   --fetches_in_flight_;
-  issue_fetches();
+  if (!waiting_fetches_.empty()) {
+    fetch(waiting_fetches_.front());
+    waiting_fetches_.pop_front();
+  }
   Resident& resident = store_.at(block);
   const BlockWrite fetched = scheme_.unpacked(block, data.contents, data.co_located);
   resident.contents = fetched.contents;

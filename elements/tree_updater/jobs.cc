@@ -78,14 +78,16 @@ void TreeUpdater::block_ready_for(Ticket ticket, BlockNumber block) {
 }
 
 void TreeUpdater::finish_job(Ticket ticket) {
-  const auto finished = jobs_.extract(ticket);
-  const Job& job = finished.mapped();
-  if (job.engine_ticket)
+  const Job& job = jobs_.at(ticket);
+  if (job.engine_ticket) {
     send(engine_port, CommitAck{*job.engine_ticket, count_latency(ticket, job)});
+  }
   for (const BlockNumber block : job.held) release(block);
-  if (!job.overflow) return;
-  window_covers_queue_ ? send(queue_port, WriteWatch{*job.overflow, job.block})
-                       : leave_window(*job.overflow);
+  if (job.overflow) {
+    window_covers_queue_ ? send(queue_port, WriteWatch{*job.overflow, job.block})
+                         : leave_window(*job.overflow);
+  }
+  jobs_.erase(ticket);
 }
 
 }  // namespace secnvm::tree_updater

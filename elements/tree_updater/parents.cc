@@ -54,7 +54,8 @@ Memoization::Plan TreeUpdater::plan_count(BlockNumber child, Slot slot) {
 // The shortcut (SCUE §IV-A2): the commit does not wait for the parent. The entry is kept until the
 // parent is there, and goes in before any child is checked against it.
 void TreeUpdater::tell_parent(Slot slot, uint64_t digest, Commit& commit) {
-  Block& changes = changed_entries_.try_emplace(slot.block, layout_.block_bytes()).first->second;
+  Block& changes = changed_entries_[slot.block];
+  if (changes.size() == 0) changes = Block(layout_.block_bytes());
   scheme_.tree->set_entry(changes, slot.index, digest);
   if (scheme_.recovery_aid) scheme_.recovery_aid->node_changed(slot.block, changes, commit);
   if (Resident& parent = store_[slot.block]; parent.state == Resident::State::verified) {
@@ -64,10 +65,10 @@ void TreeUpdater::tell_parent(Slot slot, uint64_t digest, Commit& commit) {
 }
 
 void TreeUpdater::apply_changed_entries(BlockNumber node, Resident& resident) {
-  const auto changes = changed_entries_.find(node);
-  if (changes == changed_entries_.end()) return;
+  const Block* changes = changed_entries_.find(node);
+  if (changes == nullptr) return;
   for (Slot slot{node, 0}; slot.index < layout_.arity(); ++slot.index) {
-    const uint64_t entry = scheme_.tree->entry(slot, changes->second);
+    const uint64_t entry = scheme_.tree->entry(slot, *changes);
     if (entry != 0) scheme_.tree->set_entry(resident.contents, slot.index, entry);
   }
   set_dirty(node, resident, true);

@@ -31,7 +31,9 @@ void TreeUpdater::on_start() {
   if (const std::optional<Alarm>& alarm = workspace.alarm())
     boot_journal.refuse(settings_, alarm->reason);
   scheme_.recovery_aid->resume(boot_image_, lost.covered);
-  if (scheme_.shortcut) changed_entries_.insert(lost.covered.begin(), lost.covered.end());
+  if (scheme_.shortcut) {
+    for (const auto& [node, changes] : lost.covered) changed_entries_[node] = changes;
+  }
   for (const auto& [node, contents] : lost.contents) {
     Resident& resident = store_[node];
     resident.state = Resident::State::verified;
@@ -55,8 +57,10 @@ void TreeUpdater::on_message(Port /*port*/, Message& message) {
       },
       [&](PubRoom& room) { pub_room_ += room.updates; },
       [&](PrepareWrite& prepare) { receive(prepare); }, [&](Persist& persist) { receive(persist); },
-      [&](CacheAnswer& answer) { receive(answer); }, [&](BlockData& data) { receive(data); },
-      [&](CommitAck& ack) { finish_job(ack.ticket); }, [&](OverflowPlace) { use_overflow_place(); },
+      [&](CacheAnswer& answer) { receive(answer); },
+      [&](CacheSuggestion& suggestion) { receive(suggestion); },
+      [&](BlockData& data) { receive(data); }, [&](CommitAck& ack) { finish_job(ack.ticket); },
+      [&](OverflowPlace) { use_overflow_place(); },
       [&](WriteWatch& written) { leave_window(written.ticket); },
       [&](CopyQuery& query) { receive(query); }, [&](PersistBlocks& request) { receive(request); });
   seal_due_jobs();
@@ -73,12 +77,13 @@ void TreeUpdater::on_timer(Timer timer) {
 
 void TreeUpdater::on_report(Report& report) {
   if (scheme_.tree) tally().raise(levels, layout_.height());
-  for (const Resident& resident : store_.values())
-    tally().add(dirty_at_end, resident.dirty ? 1 : 0);
+  for (const BlockNumber block : store_.keys()) {
+    if (store_.at(block).dirty) tally().add(dirty_at_end);
+  }
   report.add_wait(lookups_.size(), "lookups wait for the MetadataCache");
   report.add_wait(fetches_in_flight_, "metadata fetches wait for the NVM");
   report.add_wait(unsealed_.size(), "updates wait for room in the PUB or the shadow table");
-  for (const Ticket ticket : oldest_keys(jobs_)) {
+  for (const Ticket ticket : jobs_.keys(Report::waits_named)) {
     const Job& job = jobs_.at(ticket);
     report.waits.push_back("a write of " + layout_.describe(job.block) + " waits for " +
                            (job.blocks_missing > 0 ? "metadata" : "its commit"));

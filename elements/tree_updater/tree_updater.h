@@ -12,8 +12,9 @@
 #include <deque>
 #include <unordered_map>
 
-#include "kernel/block_map.h"
 #include "kernel/durable_image.h"
+#include "kernel/small_vector.h"
+#include "kernel/table.h"
 #include "kernel/unit.h"
 #include "policies/persist_queue.h"
 #include "policies/scheme.h"
@@ -34,7 +35,8 @@ class TreeUpdater final : public Unit {
       mac_read,
       job,
       child,
-      nobody
+      nobody,
+      prefetch
     };
 
     Kind kind = Kind::job;
@@ -66,7 +68,7 @@ class TreeUpdater final : public Unit {
     uint64_t entry = 0;            // Its parent's for it, as last verified or set.
     std::bitset<max_counters_per_block> dirty_slots;  // WTBC's fine-grained dirty bits.
     Block contents;
-    std::vector<Waiter> waiters;
+    SmallVector<Waiter, 2> waiters;
 
     void serialize(Archive& archive) {
       archive(state, fill, holds, cached, dirty, write_back_pending, raises_for_read, entry,
@@ -93,7 +95,7 @@ class TreeUpdater final : public Unit {
     std::optional<Ticket> engine_ticket;  // Only a data write has one.
     std::optional<Persist> persist;
     std::optional<Ticket> overflow;  // Only a new signing has one.
-    std::vector<BlockNumber> held;
+    SmallVector<BlockNumber, 12> held;
     unsigned blocks_missing = 0;
     // Of the tree nodes whose fetch it started.
     std::optional<Time> first_miss;
@@ -133,8 +135,10 @@ class TreeUpdater final : public Unit {
   void serialize_state(Archive& archive) override;
 
   // block_store.cc
+  [[nodiscard]] uint8_t level_of(BlockNumber block) const;
   void hold(BlockNumber block, Waiter waiter);
   void receive(const CacheAnswer& answer);
+  void receive(const CacheSuggestion& suggestion);
   void await(BlockNumber block, Resident& resident, Waiter waiter);
   void wake(const Waiter& waiter, BlockNumber block);
   void release(BlockNumber block);
@@ -143,7 +147,7 @@ class TreeUpdater final : public Unit {
 
   // fills.cc
   void start_fill(BlockNumber block, Resident& resident);
-  void issue_fetches();
+  void fetch(BlockNumber block);
   void receive(const BlockData& data);
   void answer_if_impatient(const Waiter& waiter, const Block& contents);
   void finish_fill_step(BlockNumber block);
@@ -220,18 +224,18 @@ class TreeUpdater final : public Unit {
   const bool ideal_cache_;
   const DurableImage boot_image_;
 
-  BlockMap<Resident> store_;
+  Table<BlockNumber, Resident> store_;
   DurableImage registers_ = DurableImage::over(boot_image_);
   // With the shortcut: the entries of each node that differ from its copy in NVM, the rest zero.
   // They wait here while the node is on its way.
-  std::unordered_map<BlockNumber, Block> changed_entries_;
+  Table<BlockNumber, Block> changed_entries_;
   // The cache answers in the order asked.
   std::deque<Waiter> lookups_;
   std::deque<BlockNumber> waiting_fetches_;
   uint64_t fetches_in_flight_ = 0;
 
   Ticket next_job_ = 0;
-  std::unordered_map<Ticket, Job> jobs_;
+  Table<Ticket, Job> jobs_;
   PersistQueue unscheduled_;
   uint64_t scheduling_epoch_ = 0;
   // Jobs seal in the order booked. Where the root follows, they then queue again for that.

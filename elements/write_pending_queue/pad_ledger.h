@@ -1,13 +1,16 @@
 // An observer, not hardware: it notices a ciphertext committed under a counter that did not grow.
 #pragma once
 
-#include "kernel/block_map.h"
 #include "kernel/commit.h"
+#include "kernel/sparse_array.h"
 
 namespace secnvm {
 
 class PadLedger {
  public:
+  // Has the host fetch what record() will need.
+  void expect(const PadUse& use) const { highest_counter_.prefetch(use.block); }
+
   void record(const PadUse& use) {
     uint64_t& highest = highest_counter_[use.block];
     if (use.counter <= highest) ++reuses_;
@@ -19,7 +22,7 @@ class PadLedger {
   void serialize(Archive& archive) { archive(highest_counter_, reuses_); }
 
  private:
-  BlockMap<uint64_t> highest_counter_;
+  SparseArray<uint64_t> highest_counter_;
   uint64_t reuses_ = 0;
 };
 

@@ -4,10 +4,10 @@
 // block can coalesce into it, until more than the threshold are lingering. It keeps its place,
 // and serves reads, until the device has written it.
 #include <deque>
-#include <unordered_map>
 
 #include "journal/journal.h"
 #include "kernel/statistics_by_kind.h"
+#include "kernel/table.h"
 #include "kernel/unit_type.h"
 #include "layout/on_chip_sizes.h"
 #include "policies/scheme.h"
@@ -121,6 +121,7 @@ class WritePendingQueue final : public Unit {
     dispatch(
         message,
         [&](Commit& commit) {
+          if (commit.pad) pads_.expect(*commit.pad);
           waiting_.emplace_back(now(), std::move(commit));
           accept_commits();
         },
@@ -128,8 +129,9 @@ class WritePendingQueue final : public Unit {
         [&](BlockRead& request) { read(port, request); },
         [&](WriteWatch& request) { watch(port, request); },
         [&](BlockData& data) {
-          const Reader reader = readers_.extract(data.ticket).mapped();
-          send(reader.port, BlockData{reader.ticket, data.contents, data.co_located});
+          const Reader reader = readers_.at(data.ticket);
+          readers_.erase(std::exchange(data.ticket, reader.ticket));
+          send(reader.port, data);
         });
   }
 
@@ -151,8 +153,10 @@ class WritePendingQueue final : public Unit {
 
   // A waiting commit makes the queue drain, whatever the threshold. Tells whether it fits now.
   bool make_room(Pool& pool, const Commit& commit) {
-    while (pool.lingering.size() + new_entries(pool, commit) > pool.capacity) issue_oldest(pool);
-    return pool.lingering.size() + pool.at_device + new_entries(pool, commit) <= pool.capacity;
+    for (;; issue_oldest(pool)) {
+      const size_t lingering = pool.lingering.size() + new_entries(pool, commit);
+      if (lingering <= pool.capacity) return lingering + pool.at_device <= pool.capacity;
+    }
   }
 
   Pool& pool_for(BlockKind kind) {
@@ -162,8 +166,8 @@ class WritePendingQueue final : public Unit {
   size_t new_entries(const Pool& pool, const Commit& commit) {
     return std::count_if(commit.blocks.begin(), commit.blocks.end(), [&](const BlockWrite& write) {
       if (&pool_for(write.kind) != &pool) return false;
-      const auto queued = blocks_.find(write.block);
-      return queued == blocks_.end() || !supersedes_an_entry(write.kind, queued->second);
+      const QueuedBlock* queued = blocks_.find(write.block);
+      return queued == nullptr || !supersedes_an_entry(write.kind, *queued);
     });
   }
 
@@ -225,17 +229,16 @@ class WritePendingQueue final : public Unit {
 
   // Someone waits for it, so the block does not linger.
   void watch(Port port, const WriteWatch& request) {
-    const auto found = blocks_.find(request.block);
-    if (found == blocks_.end()) return send(port, request);
-    const QueuedBlock& queued = found->second;
+    if (blocks_.find(request.block) == nullptr) return send(port, request);
+    const QueuedBlock& queued = blocks_.at(request.block);
     while (queued.lingering > 0) issue_oldest(pool_for(queued.newest.kind));
     watchers_.push_back({port, request, queued.at_device});
   }
 
   void read(Port port, const BlockRead& request) {
-    if (const auto queued = blocks_.find(request.block); queued != blocks_.end()) {
+    if (const QueuedBlock* queued = blocks_.find(request.block)) {
       tally().add(forwarded_reads);
-      const BlockWrite& newest = queued->second.newest;
+      const BlockWrite& newest = queued->newest;
       return send(port, BlockData{request.ticket, newest.contents, newest.co_located});
     }
     readers_[next_read_] = {port, request.ticket};
@@ -266,9 +269,9 @@ class WritePendingQueue final : public Unit {
   std::vector<Pool> pools_;
   // Commits that have arrived, and when. They are not durable yet.
   std::deque<std::pair<Time, Commit>> waiting_;
-  std::unordered_map<BlockNumber, QueuedBlock> blocks_;
+  Table<BlockNumber, QueuedBlock> blocks_;
   std::vector<Watcher> watchers_;
-  std::unordered_map<Ticket, Reader> readers_;
+  Table<Ticket, Reader> readers_;
   Ticket next_read_ = 0;
   PadLedger pads_;
   JournalWriter journal_;

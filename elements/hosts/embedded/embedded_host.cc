@@ -22,6 +22,7 @@ class EmbeddedHost::Seat final : public Host {
         node_(std::move(node)),
         type_(unit_type(node_.type)),
         peers_(type_.ports.size()) {
+    take_next_event();
     make_unit();
   }
 
@@ -72,26 +73,38 @@ class EmbeddedHost::Seat final : public Host {
   [[nodiscard]] Time now() const override { return host_.queue_.now(); }
   [[nodiscard]] size_t links(Port port) const override { return peers_[port.kind].size(); }
 
-  void send(Port port, Message&& message, Time delay) override {
+  void send(Port port, Time delay) override {
     if (port.index >= links(port)) refuse(port.kind, "needs a link");
     const Peer& peer = peers_[port.kind][port.index];
-    host_.queue_.push(delay + peer.latency, peer.unit, peer.port).message = std::move(message);
+    next_event_->unit = peer.unit;
+
+    host_.queue_.push(*next_event_, peer.port, delay + peer.latency);
+    take_next_event();
   }
 
   void set_timer(Timer timer, Time delay) override {
-    host_.queue_.push(delay, index_, EventQueue::timer_port).timer = timer;
+    EventQueue::Event& event = host_.queue_.blank();
+    event.unit = index_;
+
+    event.timer = timer;
+    host_.queue_.push(event, EventQueue::timer_port, delay);
   }
 
   void finish(Outcome outcome) override { host_.outcome_ = std::move(outcome); }
 
  private:
+  void take_next_event() {
+    next_event_ = &host_.queue_.blank();
+    outgoing_ = &next_event_->message;
+  }
+
   void make_unit() {
     unit_ = type_.make(node_.settings);
     unit_->attach(*this, node_.name);
     unit_->observe(make_unit_log(node_.settings));
   }
 
-  [[noreturn]] void refuse(size_t kind, const std::string& reason) const {
+  [[noreturn, gnu::noinline]] void refuse(size_t kind, const char* reason) const {
     throw InputError("port '" + type_.ports[kind].name + "' of " + node_.name + " " + reason);
   }
 
@@ -101,6 +114,7 @@ class EmbeddedHost::Seat final : public Host {
   const UnitType& type_;
   std::vector<std::vector<Peer>> peers_;
   std::unique_ptr<Unit> unit_;
+  EventQueue::Event* next_event_ = nullptr;
 };
 
 EmbeddedHost::EmbeddedHost(const Graph& graph) {

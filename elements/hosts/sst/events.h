@@ -33,6 +33,7 @@ void serialize_archived(Serializer& ser, Fields&... fields) {
 template <class Content>
 class Envelope final : public SST::Event {
  public:
+  Envelope() : content_() {}
   explicit Envelope(Content&& content) : content_(std::move(content)) {}
 
   Content& content() { return content_; }
@@ -43,11 +44,26 @@ class Envelope final : public SST::Event {
   }
 
  private:
-  Envelope() = default;
-
   Content content_;
 
   ImplementSerializable(secnvm::Envelope<Content>)
+};
+
+// Keeps an empty envelope ready, for a Host's outgoing message to be built in.
+class Outbox {
+ public:
+  explicit Outbox(Message*& outgoing) : outgoing_(outgoing) { outgoing_ = &next_->content(); }
+
+  Envelope<Message>* take() {
+    Envelope<Message>* filled = next_.release();
+    next_ = std::make_unique<Envelope<Message>>();
+    outgoing_ = &next_->content();
+    return filled;
+  }
+
+ private:
+  Message*& outgoing_;
+  std::unique_ptr<Envelope<Message>> next_ = std::make_unique<Envelope<Message>>();
 };
 
 }  // namespace secnvm

@@ -147,7 +147,8 @@ void UnitComponent::run(Action action) {
 void UnitComponent::setup() {
   if (unit_) return run([&] { unit_->start(); });
   if (is_conductor(*type_)) return finish({Outcome::Status::bad_input, refusal_, {}, {}});
-  send(control_port, BadInput{refusal_}, {});
+  outgoing() = BadInput{refusal_};
+  send(control_port, {});
 }
 
 void UnitComponent::on_message(SST::Event* event, uint32_t port_order) {
@@ -188,13 +189,13 @@ Time UnitComponent::now() const {
   return Time(static_cast<int64_t>(picosecond_.convertFromCoreTime(getCurrentSimCycle())));
 }
 
-void UnitComponent::send(Port port, Message&& message, Time delay) {
+void UnitComponent::send(Port port, Time delay) {
   if (port.index >= links(port)) {
     throw InputError("port '" + type_->ports[port.kind].name + "' of " + getName() +
                      " needs a link");
   }
   SST::Link* link = links_[port.kind][port.index];
-  auto* envelope = new Envelope<Message>(std::move(message));
+  SST::Event* envelope = outbox_.take();
   if (completing_) return link->sendUntimedData(envelope);
   link->send(delay.count(), envelope);
 }

@@ -44,7 +44,7 @@ class UnitComponent : public SST::Component, private Host {
 
   [[nodiscard]] Time now() const override;
   [[nodiscard]] size_t links(Port port) const override { return links_[port.kind].size(); }
-  void send(Port port, Message&& message, Time delay) override;
+  void send(Port port, Time delay) override;
   void set_timer(Timer timer, Time delay) override;
 
   void configure_ports();
@@ -69,6 +69,7 @@ class UnitComponent : public SST::Component, private Host {
   std::vector<std::vector<SST::Link*>> links_;  // By kind, then index.
   SST::Link* timer_link_ = nullptr;
   StatisticsFeed feed_;
+  Outbox outbox_{outgoing_};
 
   bool restarted_ = false;
   std::vector<Arrival> arrivals_;

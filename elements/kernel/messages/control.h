@@ -35,6 +35,9 @@ struct Activity {
 struct Gather {};
 
 struct Report {
+  // Of a unit's unfinished requests, so many of the oldest are named.
+  static constexpr size_t waits_named = 4;
+
   Statistics statistics;
   std::vector<std::string> warnings;
   std::vector<std::string> waits;
@@ -46,17 +49,6 @@ struct Report {
 
   void serialize(Archive& archive) { archive(statistics, warnings, waits); }
 };
-
-// The few smallest keys of a table, for naming the waits that matter in a repeatable order.
-template <class Table>
-std::vector<typename Table::key_type> oldest_keys(const Table& table) {
-  std::vector<typename Table::key_type> keys;
-  keys.reserve(table.size());
-  for (const auto& entry : table) keys.push_back(entry.first);
-  std::sort(keys.begin(), keys.end());
-  keys.resize(std::min<size_t>(keys.size(), 4));
-  return keys;
-}
 
 // A unit met bad input while running, such as a wrong line in a trace.
 struct BadInput {

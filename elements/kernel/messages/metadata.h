@@ -80,10 +80,16 @@ struct CacheLookup {
   BlockKind kind = BlockKind::counter;
   uint8_t level = 0;
   bool dirty = false;
+  bool prefetch = false;
 };
 struct CacheAnswer {
   BlockNumber block;
   std::optional<BlockNumber> victim;
+};
+// From the cache: a block that may soon be wanted, after a lookup of `trigger`.
+struct CacheSuggestion {
+  BlockNumber block;
+  BlockNumber trigger;
 };
 struct CacheDirtiness {
   BlockNumber block;

@@ -45,7 +45,7 @@ class ShadowTable final : public RecoveryAid {
   }
 
   void record(BlockNumber block, Commit& commit) override {
-    if (slot_of_.count(block) != 0) return;
+    if (slot_of_.find(block) != nullptr) return;
     const uint64_t slot = take_slot();
     slot_of_[block] = slot;
     const uint64_t index = slot / slots_per_block();
@@ -55,7 +55,9 @@ class ShadowTable final : public RecoveryAid {
   }
 
   void forget(BlockNumber block, Commit* /*commit*/) override {
-    if (const auto entry = slot_of_.extract(block)) freed_slots_.push_back(entry.mapped());
+    if (slot_of_.find(block) == nullptr) return;
+    freed_slots_.push_back(slot_of_.at(block));
+    slot_of_.erase(block);
   }
 
  private:
@@ -65,7 +67,9 @@ class ShadowTable final : public RecoveryAid {
       const uint64_t index = slots_used_ / slots_per_block();
       if (index == table_.size()) table_.push_back(image.read(layout_.shadow_block(index)));
       const BlockNumber named{table_[index].word(slots_used_ % slots_per_block())};
-      if (nodes.count(named) == 0 || !slot_of_.emplace(named, slots_used_).second) {
+      if (nodes.count(named) != 0 && slot_of_.find(named) == nullptr) {
+        slot_of_[named] = slots_used_;
+      } else {
         freed_slots_.push_back(slots_used_);
       }
     }
@@ -92,7 +96,7 @@ class ShadowTable final : public RecoveryAid {
   const uint64_t slots_;
 
   std::vector<Block> table_;
-  std::unordered_map<BlockNumber, uint64_t> slot_of_;
+  Table<BlockNumber, uint64_t> slot_of_;
   std::deque<uint64_t> freed_slots_;
   uint64_t slots_used_ = 0;
 };

@@ -8,8 +8,8 @@ unsigned SmallTree::levels_for(uint64_t nodes) {
   return levels;
 }
 
-SmallTree::SmallTree(const Key& key, unsigned levels) : hash_(key), words_(levels) {
-  for (unsigned level = 0; level < levels; ++level) leaves_ *= arity;
+SmallTree::SmallTree(const Key& key, unsigned levels) : hash_(key), leaves_(1), words_(levels) {
+  for (unsigned level = 0; level < levels; ++level) leaves_ = leaves_ * arity;
 }
 
 void SmallTree::put(BlockNumber node, const Block& contents) {
@@ -25,27 +25,25 @@ void SmallTree::remove(BlockNumber node) {
 
 void SmallTree::toggle(BlockNumber node, uint64_t digest) {
   const uint64_t leaf = node.value % leaves_;
-  Group& group = words_[0].try_emplace(leaf / arity, arity * 8).first->second;
-  group.set_word(leaf % arity, group.word(leaf % arity) ^ digest);
-  stale_groups_.insert(leaf / arity);
+  words_[0][leaf / arity][leaf % arity] ^= digest;
+  stale_groups_.push_back(leaf / arity);
 }
 
 uint64_t SmallTree::root() {
+  std::sort(stale_groups_.begin(), stale_groups_.end());
   for (unsigned level = 0; level < levels(); ++level) {
-    for (const uint64_t index : std::exchange(stale_groups_, {})) {
+    stale_groups_.erase(std::unique(stale_groups_.begin(), stale_groups_.end()),
+                        stale_groups_.end());
+    for (uint64_t& index : stale_groups_) {
       const Group& group = words_[level].at(index);
-      const uint64_t digest =
-          group.is_zero() ? 0 : hash_({level, index}, group.data(), group.size());
+      const auto* bytes = reinterpret_cast<const uint8_t*>(group.data());
+      const uint64_t digest = group == Group{} ? 0 : hash_({level, index}, bytes, sizeof group);
       ++hashes_computed_;
-      if (level + 1 == levels()) {
-        root_ = digest;
-        continue;
-      }
-      Group& parent = words_[level + 1].try_emplace(index / arity, arity * 8).first->second;
-      parent.set_word(index % arity, digest);
-      stale_groups_.insert(index / arity);
+      (level + 1 == levels() ? root_ : words_[level + 1][index / arity][index % arity]) = digest;
+      index /= arity;
     }
   }
+  stale_groups_.clear();
   return root_;
 }
 

@@ -6,12 +6,12 @@
 // entry in the shadow table never needs clearing.
 #pragma once
 
-#include <set>
-#include <unordered_map>
 #include <vector>
 
 #include "crypto/keyed_hash.h"
 #include "kernel/block.h"
+#include "kernel/divisor.h"
+#include "kernel/table.h"
 
 namespace secnvm {
 
@@ -37,16 +37,16 @@ class SmallTree {
   }
 
  private:
-  using Group = Bytes<arity * sizeof(uint64_t)>;
+  using Group = std::array<uint64_t, arity>;
 
   void toggle(BlockNumber node, uint64_t digest);
 
   KeyedHash hash_;
-  uint64_t leaves_ = 1;
-  std::unordered_map<BlockNumber, uint64_t> digests_;
+  Divisor leaves_;
+  Table<BlockNumber, uint64_t> digests_;
   // For each level from the leaves up, its groups of siblings. An absent group is all zeros.
-  std::vector<std::unordered_map<uint64_t, Group>> words_;
-  std::set<uint64_t> stale_groups_;
+  std::vector<Table<uint64_t, Group>> words_;
+  std::vector<uint64_t> stale_groups_;
   uint64_t root_ = 0;
   uint64_t hashes_computed_ = 0;
 };

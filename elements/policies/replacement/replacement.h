@@ -13,6 +13,7 @@ struct CacheWay {
   BlockKind kind = BlockKind::counter;
   uint8_t level = 0;  // In the tree; zero for counters and MACs.
   bool dirty = false;
+  bool prefetched = false;  // And not used since.
 };
 
 class Replacement {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "kernel/block_map.h"
+#include "kernel/sparse_array.h"
 #include "workloads/irregular/edge_reader.h"
 
 namespace secnvm::irregular {

@@ -49,6 +49,23 @@ TEST(MetadataCache, TheCounterCacheHas128SetsOfFourWays) {
   EXPECT_EQ(hits(5, 64), 5U);
 }
 
+const Settings prefetching = encrypted + with("metadata_cache.prefetch", "next-block");
+
+TEST(MetadataCache, APrefetchedStreamMissesOnceAndFetchesOneBlockTooMany) {
+  const Result result = run(prefetching, reading_pages({0, 1, 2, 3}));
+  EXPECT_EQ(result["counter_cache.misses"], 1U);
+  EXPECT_EQ(result["counter_cache.hits"], 3U);
+  EXPECT_EQ(result["metadata_cache.prefetches"], 4U);
+  EXPECT_EQ(result["metadata_cache.useful_prefetches"], 3U);
+  EXPECT_EQ(result["nvm.reads.counter"], 5U);
+}
+
+TEST(MetadataCache, NoPrefetchRunsPastTheLastCounterBlock) {
+  const Result result = run(prefetching + with("nvm.capacity", 2 * page), reading_pages({1}));
+  EXPECT_EQ(result["metadata_cache.prefetches"], 0U);
+  EXPECT_EQ(result["nvm.reads.total"], 2U);
+}
+
 TEST(MetadataCache, CleanFirstSparesADirtyBlock) {
   const Script script = one_at_a_time({write(0)}) + reading_pages({1, 2});
   const Result lru = run(two_counter_blocks, script);

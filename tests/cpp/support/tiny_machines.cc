@@ -61,6 +61,7 @@ Scenario tiny_scenario(const Settings& scheme, uint64_t number, size_t steps) {
                        {"metadata_cache.size", among({1, 4, 16}, block)},
                        {"metadata_cache.unified", pick(random, {"false", "false", "true"})},
                        {"metadata_cache.replacement", pick(random, {"lru", "clean-first"})},
+                       {"metadata_cache.prefetch", number % 4 == 3 ? "next-block" : "none"},
                        {"metadata_cache.latency", pick(random, {"0ps", "2cycles", "30ns"})},
                        {"metadata_cache.max_misses", among({1, 3, 32})},
                        {"engine.max_reads", among({1, 4, 64})},

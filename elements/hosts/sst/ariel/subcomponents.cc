@@ -117,10 +117,10 @@ class ArielFeed final : public ArielFrontend, private Host {
     return Time(static_cast<int64_t>(picosecond_.convertFromCoreTime(getCurrentSimCycle())));
   }
   [[nodiscard]] size_t links(Port /*port*/) const override { return 1; }
-  void send(Port /*port*/, Message&& message, Time /*delay*/) override {
-    const Milestone* milestone = std::get_if<Milestone>(&message);
+  void send(Port /*port*/, Time /*delay*/) override {
+    const Milestone* milestone = std::get_if<Milestone>(&outgoing());
     finished_ = finished_ || (milestone != nullptr && *milestone == Milestone::finished);
-    control_->send(new Envelope<Message>(std::move(message)));
+    control_->send(outbox_.take());
   }
   void set_timer(Timer /*timer*/, Time /*delay*/) override { timer_set_ = true; }
   using ArielFrontend::finish;
@@ -128,6 +128,7 @@ class ArielFeed final : public ArielFrontend, private Host {
 
   SST::TimeConverter picosecond_;
   SST::Link* control_ = nullptr;
+  Outbox outbox_{outgoing_};
   std::unique_ptr<LocalTunnel> tunnel_;
   std::unique_ptr<ArielGroup> group_;
   StatisticsFeed counters_;

@@ -1,0 +1,41 @@
+// An allocator for the arrays that grow with a run's footprint. They are used at random, so on
+// small pages nearly every use would also miss the host's TLB, and every 4 KiB would cost a page
+// fault.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace secnvm {
+
+inline constexpr size_t host_line_bytes = 64;
+inline constexpr size_t huge_page_bytes = size_t{2} << 20U;
+
+inline void prefetch_lines(const uint8_t* bytes, size_t size) {
+  for (size_t at = 0; at < size; at += host_line_bytes) __builtin_prefetch(bytes + at);
+}
+
+// Aligned to a line of the host's caches and, where it is large enough, on huge pages.
+void* allocate_large(size_t bytes);
+void free_large(void* memory, size_t bytes);
+
+template <class T>
+struct LargeAllocator {
+  using value_type = T;
+
+  LargeAllocator() = default;
+  template <class Other>
+  explicit LargeAllocator(const LargeAllocator<Other>& /*other*/) {}
+
+  T* allocate(size_t count) { return static_cast<T*>(allocate_large(count * sizeof(T))); }
+  void deallocate(T* memory, size_t count) { free_large(memory, count * sizeof(T)); }
+
+  friend bool operator==(LargeAllocator /*a*/, LargeAllocator /*b*/) { return true; }
+  friend bool operator!=(LargeAllocator /*a*/, LargeAllocator /*b*/) { return false; }
+};
+
+template <class T>
+using LargeVector = std::vector<T, LargeAllocator<T>>;
+
+}  // namespace secnvm
