@@ -20,12 +20,15 @@ if TYPE_CHECKING:
         trace_convert,
         trace_info,
     )
+    from secnvm.definitions import Machine, Scheme
     from secnvm.recorder.record import record
     from secnvm.reproduction.command import reproduce
     from secnvm.sweeps.command import sweep
 
 __all__ = [
     "InputError",
+    "Machine",
+    "Scheme",
     "attack",
     "compare",
     "crash",
@@ -45,6 +48,8 @@ __all__ = [
 def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("secnvm.catalog").VERSION
+    if name in ("Machine", "Scheme"):
+        return getattr(import_module("secnvm.definitions"), name)
     if name == "record":
         return import_module("secnvm.recorder.record").record
     if name == "reproduce":

@@ -7,18 +7,18 @@ import os
 from collections.abc import Iterable
 from copy import deepcopy
 
-from secnvm import _native
 from secnvm.attacks import try_attacks
 from secnvm.catalog import PARAMETERS, STATISTICS, UNIT_TYPES
 from secnvm.config import Settings, TracePath, Traces, trace_paths
 from secnvm.crashes import Exploration, explore
+from secnvm.definitions import Machine, Named, Scheme
 from secnvm.engine import Engine, choose_engine
 from secnvm.errors import InputError, known_name, require_count
 from secnvm.execution import execute
 from secnvm.pictures.plot import plot as plot
 from secnvm.pictures.plot import writable_folder
 from secnvm.pipes import with_pipes_saved
-from secnvm.plan import RECORD_KEYS, Plan, make_plan, policies
+from secnvm.plan import RECORD_KEYS, Plan, contract_of, make_plan, policies
 from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, WORKLOAD_SUITES
 from secnvm.recording import SHORT_RUN, Recording, record
 from secnvm.results import Document, document, means, unlike_queues
@@ -26,18 +26,18 @@ from secnvm.traces import trace_convert as trace_convert
 from secnvm.traces import trace_info as trace_info
 
 
-def schemes() -> Document:
-    """Each scheme: its policies, its crash contract and its source."""
+def schemes(schemes: Named | Iterable[Named] = ()) -> Document:
+    """Each of these schemes, or of the built-in ones: its policies, crash contract and source."""
     return document(
         schemes=[
             {
-                "name": name,
-                "contract": _native.crash_contract(policies(name)),
-                "summary": scheme.summary,
-                "source": scheme.source,
-                "policies": policies(name),
+                "name": scheme.name,
+                "contract": contract_of(scheme),
+                "summary": scheme.preset.summary,
+                "source": scheme.preset.source,
+                "policies": policies(scheme),
             }
-            for name, scheme in SCHEMES.items()
+            for scheme in Scheme.each_of(schemes or SCHEMES)
         ]
     )
 
@@ -51,9 +51,9 @@ def reference() -> Document:
 
 
 def run(
-    scheme: str,
+    scheme: Named,
     *,
-    machine: str = DEFAULT_MACHINE,
+    machine: Named = DEFAULT_MACHINE,
     workload: str | None = None,
     traces: Traces = (),
     settings: Settings | None = None,
@@ -82,9 +82,9 @@ def run(
 
 
 def compare(
-    schemes: str | Iterable[str],
+    schemes: Named | Iterable[Named],
     *,
-    machine: str = DEFAULT_MACHINE,
+    machine: Named = DEFAULT_MACHINE,
     workloads: str | Iterable[str] = (),
     traces: Traces = (),
     settings: Settings | None = None,
@@ -98,19 +98,19 @@ def compare(
     "runs" goes workload by workload. "means" is relative to the first scheme.
     With `plots`, `plot` draws the results into that folder, and "plots" is its document.
     """
-    names = _listed(schemes)
-    if not names:
+    chosen, machine = Scheme.each_of(schemes), Machine.of(machine)
+    if not chosen:
         raise InputError("name at least one scheme to compare")
 
     def work(files: list[str]) -> Document:
         plans = [
             make_plan(scheme, machine, workload, files, settings)
             for workload in _workloads(_listed(workloads)) or [None]
-            for scheme in names
+            for scheme in chosen
         ]
         if plots is not None:
             writable_folder(plots)
-        return _side_by_side(plans, len(names), choose_engine(engine, ranks, frontend))
+        return _side_by_side(plans, len(chosen), choose_engine(engine, ranks, frontend))
 
     comparison = with_pipes_saved(traces, settings, work)
     return comparison if plots is None else comparison | {"plots": plot(comparison, plots)}
@@ -130,9 +130,9 @@ def _side_by_side(plans: list[Plan], scheme_count: int, engine: Engine) -> Docum
 
 
 def crash(
-    scheme: str,
+    scheme: Named,
     *,
-    machine: str = DEFAULT_MACHINE,
+    machine: Named = DEFAULT_MACHINE,
     workload: str | None = None,
     traces: Traces = (),
     settings: Settings | None = None,
@@ -161,9 +161,9 @@ def crash(
 
 
 def attack(
-    scheme: str,
+    scheme: Named,
     *,
-    machine: str = DEFAULT_MACHINE,
+    machine: Named = DEFAULT_MACHINE,
     workload: str | None = None,
     traces: Traces = (),
     settings: Settings | None = None,

@@ -1,32 +1,31 @@
-"""Turns a scheme, a machine and the user's settings into a value for every key.
-
-Names are checked here. Values stay text, and the model parses and checks them.
-"""
+"""Turns a scheme, a machine and the user's settings into a value for every key."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from secnvm.catalog import PARAMETERS
+from secnvm.definitions import Machine, Named, Scheme
 from secnvm.errors import InputError, known_name, quoted
-from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, WORKLOAD_SUITES
+from secnvm.presets import DEFAULT_MACHINE, WORKLOAD_SUITES
+from secnvm.settings import Config as Config
+from secnvm.settings import Settings as Settings
+from secnvm.settings import chosen_settings as chosen_settings
 
-Config = dict[str, str]
-Settings = Mapping[str, object]
 TracePath = str | os.PathLike[str]
 Traces = TracePath | Iterable[TracePath]
 
 
 def configure(
-    scheme: str,
-    machine: str = DEFAULT_MACHINE,
+    scheme: Named,
+    machine: Named = DEFAULT_MACHINE,
     workload: str | None = None,
     traces: Traces = (),
     settings: Settings | None = None,
 ) -> Config:
     """Each of the defaults, the machine, the scheme and `settings` overrides those before it."""
     config = {key: parameter["default"] for key, parameter in PARAMETERS.items()}
-    config |= MACHINES[known_name("machine", machine, MACHINES)].settings
-    config |= SCHEMES[known_name("scheme", scheme, SCHEMES)].settings
+    config |= Machine.of(machine).preset.settings
+    config |= Scheme.of(scheme).preset.settings
 
     chosen = chosen_settings(settings)
     if paths := trace_paths(traces):
@@ -43,11 +42,6 @@ def configure(
             )
         chosen["cores"] = str(len(files))
     return config | chosen
-
-
-def chosen_settings(settings: Settings | None) -> Config:
-    """The user's settings alone, as text."""
-    return {_known_key(key): _as_text(value) for key, value in (settings or {}).items()}
 
 
 def trace_paths(traces: Traces) -> list[str]:
@@ -77,24 +71,10 @@ def whole_number(config: Config, key: str) -> int:
         ) from None
 
 
-def _known_key(key: str) -> str:
-    return known_name("key", key, PARAMETERS)
-
-
 def _known_workload(name: str) -> str:
     if name in WORKLOAD_SUITES:
         raise InputError(f"'{name}' is several workloads: use it with compare, or choose one")
     return known_name("workload", name, PARAMETERS["workload"]["options"])
-
-
-def _as_text(value: object) -> str:
-    # A lone surrogate is how Python holds a stray byte. Any other has no bytes to give the model.
-    text = str(value)
-    try:
-        os.fsencode(text)
-    except UnicodeEncodeError:
-        raise InputError(f"{quoted(text)} is not valid text") from None
-    return text
 
 
 def _choose(chosen: Config, key: str, value: str) -> None:

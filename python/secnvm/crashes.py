@@ -8,6 +8,7 @@ from random import Random
 
 from secnvm import _native
 from secnvm.config import configure, trace_files
+from secnvm.definitions import Definition
 from secnvm.errors import InputError, known_name, quoted, require_count
 from secnvm.plan import RECORD_KEYS
 from secnvm.progress import counted
@@ -119,13 +120,14 @@ def _describe(
 
 def _replay_command(recording: Recording, point: int) -> str:
     plan, result = recording.plan, recording.result
-    words = ["secnvm", "crash", f"--scheme={plan.scheme}", f"--machine={plan.machine}"]
+    scheme, machine = _nameable(plan.scheme_definition), _nameable(plan.machine_definition)
+    words = ["secnvm", "crash", f"--scheme={scheme.argument}", f"--machine={machine.argument}"]
     words += [f"--trace={path}" for path in trace_files(plan.config)]
     if plan.workload:
         words.append(f"--workload={plan.workload}")
     if result["engine"] != "embedded":
         words += [f"--engine={result['engine']}", f"--frontend={result['frontend']}"]
-    preset = _native.canonical(configure(plan.scheme, plan.machine))
+    preset = _native.canonical(configure(scheme, machine))
     named_already = ("workload", "trace.files", *RECORD_KEYS)
     for key, value in plan.config.items():
         # This command has a default of its own for the length of a workload.
@@ -133,6 +135,11 @@ def _replay_command(recording: Recording, point: int) -> str:
         if differs and key not in named_already:
             words.append(f"--set={key}={value}")
     return shlex.join([*words, "--second-crash=all", f"--at={point}"])
+
+
+def _nameable(definition: Definition) -> Definition:
+    """One that was made in Python is spelled out, key by key, over the default base."""
+    return definition if definition.argument else definition.of(definition.DEFAULT_BASE)
 
 
 def _warnings(recording: Recording, commits: int) -> list[str]:

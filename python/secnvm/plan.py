@@ -5,20 +5,26 @@ from dataclasses import dataclass
 
 from secnvm import _native
 from secnvm.config import Config, Settings, Traces, configure, trace_files
-from secnvm.errors import InputError, known_name, quoted
+from secnvm.definitions import Machine, Named, Scheme
+from secnvm.errors import InputError, quoted
 from secnvm.graph import Graph, build_graph
-from secnvm.presets import MACHINES, SCHEMES
-
-# The keys that name files for a run to write.
-RECORD_KEYS = ("wpq.journal", "engine.boundary_log")
+from secnvm.settings import RECORD_KEYS as RECORD_KEYS
 
 
 @dataclass(frozen=True)
 class Plan:
-    scheme: str
-    machine: str
+    scheme_definition: Scheme
+    machine_definition: Machine
     config: Config  # In canonical spelling.
     graph: Graph
+
+    @property
+    def scheme(self) -> str:
+        return self.scheme_definition.name
+
+    @property
+    def machine(self) -> str:
+        return self.machine_definition.name
 
     @property
     def workload(self) -> str | None:
@@ -31,19 +37,19 @@ class Plan:
     @property
     def changed_policies(self) -> Config:
         """Where the user's settings have made this something other than the named scheme."""
-        named = policies(self.scheme)
+        named = policies(self.scheme_definition)
         return {key: self.config[key] for key in named if self.config[key] != named[key]}
 
     def check(self) -> None:
         """Builds the machine and drops it, which refuses values that do not fit together."""
-        _native.Simulation(self.graph)
+        with self.scheme_definition.blamed_for_a_mix():
+            _native.Simulation(self.graph)
 
 
 def make_plan(
-    scheme: str, machine: str, workload: str | None, traces: Traces, settings: Settings | None
+    scheme: Named, machine: Named, workload: str | None, traces: Traces, settings: Settings | None
 ) -> Plan:
-    scheme = known_name("scheme", scheme, SCHEMES)
-    machine = known_name("machine", machine, MACHINES)
+    scheme, machine = Scheme.of(scheme), Machine.of(machine)
     config = _native.canonical(configure(scheme, machine, workload, traces, settings))
     _refuse_overwriting(config)
     return Plan(scheme, machine, config, build_graph(config))
@@ -58,10 +64,15 @@ def _refuse_overwriting(config: Config) -> None:
             raise InputError(f"{key} = {quoted(config[key])}: that would overwrite {user}")
 
 
-def policies(scheme: str) -> Config:
+def contract_of(scheme: Scheme) -> str:
+    with scheme.blamed_for_a_mix():
+        return _native.crash_contract(policies(scheme))
+
+
+def policies(scheme: Scheme) -> Config:
     """The choices that define a scheme: every policy, and whatever else it sets."""
     return {
         key: value
         for key, value in _native.canonical(configure(scheme)).items()
-        if key.startswith("policy.") or key in SCHEMES[scheme].settings
+        if key.startswith("policy.") or key in scheme.preset.settings
     }

@@ -9,7 +9,6 @@ from secnvm.config import trace_files
 from secnvm.engine import Engine
 from secnvm.outcome import Outcome
 from secnvm.plan import Plan
-from secnvm.presets import MACHINES
 
 Document = dict[str, Any]
 
@@ -36,7 +35,7 @@ def run_result(
     modified = (
         [f"{CHANGED_POLICIES}'{plan.scheme}' as defined, since it has {changes}"] if changed else []
     )
-    caveat = MACHINES[plan.machine].caveat
+    caveat = plan.machine_definition.preset.caveat
     return document(
         scheme=plan.scheme,
         changed_policies=changed,

@@ -6,6 +6,7 @@ from typing import Any
 import sst  # type: ignore[import-not-found]
 
 from secnvm.config import Config, Settings, Traces, configure, trace_files
+from secnvm.definitions import Named
 from secnvm.errors import InputError
 from secnvm.graph import build_graph
 from secnvm.presets import DEFAULT_MACHINE
@@ -62,8 +63,8 @@ class SecureMemory:
 
 
 def add_secure_memory(
-    scheme: str,
-    machine: str = DEFAULT_MACHINE,
+    scheme: Named,
+    machine: Named = DEFAULT_MACHINE,
     *,
     settings: Settings | None = None,
     workload: str | None = None,

@@ -10,6 +10,7 @@ import sst  # type: ignore[import-not-found]
 
 from secnvm.catalog import PARAMETERS
 from secnvm.config import Settings, Traces, configure
+from secnvm.definitions import Named
 from secnvm.errors import InputError, known_name, quoted
 from secnvm.graph import Graph, Partition, Unit, build_graph
 from secnvm.presets import DEFAULT_MACHINE
@@ -25,8 +26,8 @@ Places = dict[Partition, tuple[int, int]]  # A rank, and one of its threads.
 
 
 def add_machine(
-    scheme: str,
-    machine: str = DEFAULT_MACHINE,
+    scheme: Named,
+    machine: Named = DEFAULT_MACHINE,
     workload: str | None = None,
     traces: Traces = (),
     settings: Settings | None = None,

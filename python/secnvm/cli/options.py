@@ -85,6 +85,10 @@ def _parser() -> _Parser:
         _add_run_options(commands[name], several=name == "compare")
     timeline = "write each request's path, for Perfetto; the timeline.* keys choose the window"
     commands["run"].add_argument("--timeline", action=_Once, metavar="FILE", help=timeline)
+    only = "only this one, which may be a .toml file of your own; repeat it for several"
+    commands["schemes"].add_argument(
+        "--scheme", dest="schemes", action="append", metavar="S", help=only
+    )
     _add_crash_options(commands["crash"])
     _add_record_options(commands["record"])
     _add_sweep_options(commands["sweep"])
@@ -100,7 +104,7 @@ def _parser() -> _Parser:
 
 def _add_run_options(parser: _Parser, several: bool) -> None:
     add = parser.add_argument
-    schemes = ", ".join(SCHEMES)
+    schemes = f"{', '.join(SCHEMES)}, or a .toml file of your own"
     workload = PARAMETERS["workload"]
     workloads = f"{workload['allowed']} (default: {workload['default']})"
     if several:
@@ -119,7 +123,7 @@ def _add_run_options(parser: _Parser, several: bool) -> None:
         metavar="FILE",
         help="replay these in place of a workload, one file per core; - is standard input",
     )
-    machines = f"{', '.join(MACHINES)} (default: {DEFAULT_MACHINE})"
+    machines = f"{', '.join(MACHINES)}, or a .toml file of your own (default: {DEFAULT_MACHINE})"
     add("--machine", action=_Once, metavar="M", help=machines)
     _add_settings(parser, "pub.size=1MiB")
     add("--engine", action=_Once, metavar="E", help=f"{', '.join(ENGINES)} (default: embedded)")
@@ -198,7 +202,7 @@ def _add_reproduce_options(parser: _Parser) -> None:
     add("--scale", action=_Once, metavar="S", help="smoke, quick (the default), medium or full")
     figures = "only this figure, table or section, such as 8, II or V-F; repeat it for several"
     add("--figure", dest="figures", action="append", metavar="N", help=figures)
-    schemes = "draw this scheme too; it alters no claim"
+    schemes = "draw this scheme too, which may be a .toml file of your own; it alters no claim"
     add("--scheme", dest="schemes", action="append", metavar="S", help=schemes)
     add("--seeds", action=_Once, type=int, metavar="N", help="seeds 1 to N (default: the scale's)")
     _add_settings(parser, "nvm.banks=32")

@@ -60,7 +60,7 @@ def _schemes(document: Document) -> str:
         ]
         lines += [
             f"{scheme['name']} (crash contract: {scheme['contract']})",
-            wrapped(scheme["summary"], "  ", "  "),
+            *([wrapped(scheme["summary"], "  ", "  ")] if scheme["summary"] else []),
             wrapped(", ".join(chosen), "  policies: ", " " * 12),
             wrapped(scheme["source"], "  source:   ", " " * 12),
             "",

@@ -2,8 +2,10 @@
 
 import json
 import os
+from collections.abc import Iterable
 
 from secnvm.config import Settings
+from secnvm.definitions import Named
 from secnvm.reproduction.request import Names, make_request
 from secnvm.reproduction.study import Study
 from secnvm.results import Document
@@ -18,7 +20,7 @@ def reproduce(
     *,
     scale: str = "quick",
     figures: Names = (),
-    schemes: Names = (),
+    schemes: Named | Iterable[Named] = (),
     settings: Settings | None = None,
     seeds: int | None = None,
     jobs: int | None = None,

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from secnvm.config import Settings
-from secnvm.sweeps.source import read_source
+from secnvm.toml_source import read_source
 
 PAPERS = ("thoth", "plp", "secpm", "scue", "rmcc")
 

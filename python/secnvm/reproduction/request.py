@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from secnvm.config import Config, Settings, chosen_settings
+from secnvm.definitions import Named, Scheme
 from secnvm.errors import InputError, known_name, quoted, require_count
-from secnvm.presets import SCHEMES
 from secnvm.reproduction.papers import PAPERS, load_paper
 from secnvm.reproduction.setups import Setup
 
@@ -45,7 +45,7 @@ def make_request(
     papers: Names,
     scale: str = "quick",
     figures: Names = (),
-    schemes: Names = (),
+    schemes: Named | Iterable[Named] = (),
     settings: Settings | None = None,
     seeds: int | None = None,
 ) -> Request:
@@ -53,7 +53,8 @@ def make_request(
     if not named:
         raise InputError(f"name a paper to reproduce: {', '.join(PAPERS)}, or all")
     scale = known_name("scale", scale, SCALES)
-    added = [known_name("scheme", name, SCHEMES) for name in _listed(schemes)]
+    added = Scheme.each_of(schemes)
+    own = {scheme.name: scheme for scheme in added if not scheme.is_built_in}
     changes = chosen_settings(settings)
     for key in _CHOSEN_FOR_EACH_RUN:
         if key in changes:
@@ -68,16 +69,24 @@ def make_request(
         if not any(_is_called(where, number) for where in places):
             raise InputError(f"unknown figure {quoted(given)}; the choices are {', '.join(places)}")
     setups = [
-        Setup(paper, paper.scales[scale], seeds or paper.scales[scale].seeds, changes)
+        Setup(paper, paper.scales[scale], seeds or paper.scales[scale].seeds, changes, (), own)
         for paper in loaded
         if not numbers
         or any(_is_called(each.where, n) for each in paper.figures.values() for n in numbers)
     ]
     words = ["secnvm", "reproduce", *named, "--scale", scale]
     pairs = [f"{key}={value}" for key, value in changes.items()]
-    options = {"figure": numbers, "scheme": added, "set": pairs, "seeds": _listed(seeds or ())}
+    named_added = [scheme.argument for scheme in added if scheme.argument]
+    options = {
+        "figure": numbers,
+        "scheme": named_added,
+        "set": pairs,
+        "seeds": _listed(seeds or ()),
+    }
     words += [word for name in options for value in options[name] for word in (f"--{name}", value)]
-    return Request(setups, scale, numbers, added, changes, shlex.join(words))
+    return Request(
+        setups, scale, numbers, [each.name for each in added], changes, shlex.join(words)
+    )
 
 
 def _listed(names: Names) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from secnvm.catalog import PARAMETERS
 from secnvm.config import Settings
+from secnvm.definitions import Scheme
 from secnvm.quantities import size_bytes
 from secnvm.reproduction.papers import Figure, Paper, Point, Rule, Scale
 from secnvm.sweeps.values import spelled_out
@@ -17,6 +18,7 @@ class Setup:
     seeds: int
     changes: Settings = field(default_factory=dict)  # A user's or an experiment's. Never shrunk.
     other_workloads: Sequence[str] = ()
+    own_schemes: Mapping[str, Scheme] = field(default_factory=dict)  # The user's, by name.
 
     def workloads(self, figure: Figure) -> list[str]:
         choices = (self.other_workloads, figure.workloads, self.scale.workloads)
@@ -37,7 +39,7 @@ class Setup:
         settings |= {key: value for key, value in self.changes.items() if key not in own}
         return {
             "machine": self.scale.machine or self.paper.machine,
-            "schemes": [point["scheme"]],
+            "schemes": [self.own_schemes.get(str(point["scheme"]), point["scheme"])],
             "workloads": [workload],
             "seeds": list(range(1, self.seeds + 1)),
             "set": dict(sorted(settings.items())),

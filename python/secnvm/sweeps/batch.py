@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from secnvm.outcome import Outcome
-from secnvm.presets import MACHINES, SCHEMES
 from secnvm.results import Document, run_result
 from secnvm.sweeps.grid import Grid
 from secnvm.sweeps.identity import Identifier, Identity
@@ -105,10 +104,7 @@ def _stale_notes(stale: Mapping[str, int]) -> list[str]:
 
 def _replies(jobs: Mapping[Identity, Job], workers: Workers) -> Iterator[list[Reply]]:
     """Often an empty list, so that the progress bar's clock keeps going."""
-    tasks = (
-        Task(identity, job, SCHEMES[job.base.scheme], MACHINES[job.base.machine])
-        for identity, job in jobs.items()
-    )
+    tasks = (Task(identity, job) for identity, job in jobs.items())
     task, awaited = next(tasks, None), len(jobs)
     while awaited:
         while task and workers.has_room(task):
@@ -126,8 +122,8 @@ def _record(job: Job, result: Document) -> Document:
 
 
 def _asked_as(job: Job) -> list[object]:
-    scheme, machine, config = job.base.scheme, job.base.machine, job.config
-    presets = [scheme, SCHEMES[scheme].settings, machine, MACHINES[machine].caveat]
+    scheme, machine, config = job.base.scheme_definition, job.base.machine_definition, job.config
+    presets = [scheme.name, scheme.preset.settings, machine.name, machine.preset.caveat]
     return [*presets, config["trace.files"], config["workload.graph"]]
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from secnvm.catalog import PARAMETERS
+from secnvm.definitions import Named, require_distinct_names
 from secnvm.errors import InputError, known_name, quoted, require_count
-from secnvm.sweeps.source import Source
 from secnvm.sweeps.values import ARGUMENTS, Value, checked_traces, checked_value, spelled_out
+from secnvm.toml_source import Source, flattened
 
 MOST_RUNS = 100_000
 
@@ -41,7 +42,7 @@ class _Column:
 
 
 def read_axes(source: Source) -> list[Axis]:
-    members = _members(source)
+    members = source.known_members(_MEMBERS, _FORMAT, "[set] or [vary]")
     fixed = [_Column(name, name, [members[name]]) for name in _SINGLES if name in members]
     fixed += _table(source, "set", members.get("set", {}))
     varied = [[column] for column in _lists(source, members)]
@@ -53,22 +54,6 @@ def read_axes(source: Source) -> list[Axis]:
         raise source.mistake(f"the grid has {size:,} runs, and the limit is {MOST_RUNS:,}")
     axes = [_axis(source, [column], is_varied=False) for column in fixed]
     return axes + [_axis(source, group, is_varied=True) for group in varied]
-
-
-def _members(source: Source) -> dict[str, object]:
-    members = {}
-    for spelling, value in source.members.items():
-        key, _ = next(_flattened({spelling: value}))
-        if key in PARAMETERS and key not in _LISTS.values():
-            raise source.mistake(f"{key} is a key, so it belongs in [set] or [vary]", key)
-        with source.blaming(str(spelling)):
-            name = known_name("name", spelling, _MEMBERS)
-            if name in members:
-                raise InputError(f"{name} is given twice")
-            if name == "format" and value != _FORMAT:
-                raise InputError(f"format = {quoted(str(value))}: this secnvm reads {_FORMAT}")
-            members[name] = value
-    return members
 
 
 def _lists(source: Source, members: Mapping[str, object]) -> Iterator[_Column]:
@@ -88,7 +73,7 @@ def _lists(source: Source, members: Mapping[str, object]) -> Iterator[_Column]:
 
 
 def _names(member: str, given: object) -> Sequence[object]:
-    return _list(member, [given] if isinstance(given, str) else given)
+    return _list(member, [given] if isinstance(given, Named) else given)
 
 
 def _seeds(member: str, given: object) -> Sequence[object]:
@@ -112,7 +97,7 @@ def _table(source: Source, section: str, table: object) -> list[_Column]:
     if not isinstance(table, Mapping):
         raise source.mistake(f"{section} must be a table of keys, as in [{section}]", section)
     columns = []
-    for spelling, given in _flattened(table):
+    for spelling, given in flattened(table):
         with source.blaming(spelling):
             if spelling in (*_LISTS, "traces"):
                 raise InputError(f"{spelling} must come before the first table, not in [{section}]")
@@ -140,15 +125,6 @@ def _together(source: Source, given: object) -> Iterator[list[_Column]]:
             yield columns
 
 
-def _flattened(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
-    """TOML reads a dotted key without quotes as tables within tables."""
-    for key, value in table.items():
-        if isinstance(value, Mapping) and value:
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield f"{prefix}{key}", value
-
-
 def _require_each_once(source: Source, columns: Sequence[_Column]) -> None:
     seen = set()
     for column in columns:
@@ -160,7 +136,11 @@ def _require_each_once(source: Source, columns: Sequence[_Column]) -> None:
 
 
 def _axis(source: Source, columns: Sequence[_Column], is_varied: bool) -> Axis:
-    steps = zip(*(_checked(source, column) for column in columns), strict=True)
+    values = [list(_checked(source, column)) for column in columns]
+    for column, its_values in zip(columns, values, strict=True):
+        with source.blaming(column.spelling):
+            require_distinct_names(value.definition for value in its_values if value.definition)
+    steps = zip(*values, strict=True)
     return Axis(tuple(column.name for column in columns), list(dict.fromkeys(steps)), is_varied)
 
 

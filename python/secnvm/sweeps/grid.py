@@ -7,6 +7,7 @@ from functools import cache
 from itertools import chain, islice, product
 from pathlib import Path
 
+from secnvm.definitions import Named
 from secnvm.engine import Engine, choose_engine
 from secnvm.errors import InputError
 from secnvm.plan import Plan, make_plan
@@ -15,8 +16,8 @@ from secnvm.recording import SHORT_RUN
 from secnvm.sweeps.fit import first_misfit
 from secnvm.sweeps.grammar import Axis, read_axes
 from secnvm.sweeps.jobs import RUN, Job, Work
-from secnvm.sweeps.source import Source, read_source
 from secnvm.sweeps.values import ARGUMENTS, Value
+from secnvm.toml_source import Source, read_source
 
 Labels = dict[str, str | int | bool]
 Description = str | os.PathLike[str] | Mapping[str, object]
@@ -88,7 +89,7 @@ def _job_maker(work: Work) -> Callable[[Mapping[str, Value]], Job]:
     defaults = {} if work.kind == "run" else SHORT_RUN
 
     @cache
-    def base(scheme: str, machine: str, load: Value | None, cores: Value | None) -> Plan:
+    def base(scheme: Named, machine: Named, load: Value | None, cores: Value | None) -> Plan:
         settings = defaults | ({"cores": cores.text} if cores else {})
         if load and load.is_trace:
             return make_plan(scheme, machine, None, load.text.split("\n"), settings)
@@ -103,12 +104,12 @@ def _job_maker(work: Work) -> Callable[[Mapping[str, Value]], Job]:
         )
 
     def make_job(point: Mapping[str, Value]) -> Job:
-        machine = point["machine"].text if "machine" in point else DEFAULT_MACHINE
+        machine = point["machine"].definition if "machine" in point else DEFAULT_MACHINE
         return Job(
             work,
             engine(point.get("engine"), point.get("ranks"), point.get("frontend")),
             # Trace files set the number of cores, so a plan has to see the two at once.
-            base(point["scheme"].text, machine, point.get("workload"), point.get("cores")),
+            base(point["scheme"].definition, machine, point.get("workload"), point.get("cores")),
             {key: value.text for key, value in point.items() if key not in ARGUMENTS},
         )
 

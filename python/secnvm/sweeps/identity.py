@@ -16,7 +16,15 @@ from secnvm.sweeps.jobs import Job
 
 _INPUT_KEYS = ("trace.files", "workload.graph")
 # A preset acts only through the configuration, so a new scheme leaves the stored results good.
-_NO_PART_OF_THE_MODEL = ("presets.py", "progress.py", "api.py", "__init__.py", "__main__.py")
+_NO_PART_OF_THE_MODEL = (
+    "presets.py",
+    "definitions.py",
+    "toml_source.py",
+    "progress.py",
+    "api.py",
+    "__init__.py",
+    "__main__.py",
+)
 _SST_LIBRARY = "libsecnvm.so"
 _DIGITS = 20
 _PIECE_BYTES = 1 << 20

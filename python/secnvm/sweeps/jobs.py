@@ -59,8 +59,8 @@ class Job:
 
     def perform(self) -> Document:
         result: Document = getattr(api, self.work.kind)(
-            self.base.scheme,
-            machine=self.base.machine,
+            self.base.scheme_definition,
+            machine=self.base.machine_definition,
             settings=self.config,
             engine=self.engine.name,
             ranks=self.engine.ranks,

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from secnvm.presets import Preset
 from secnvm.results import Document
 from secnvm.sweeps.identity import Identity
 from secnvm.sweeps.jobs import Job
@@ -13,9 +12,6 @@ from secnvm.sweeps.jobs import Job
 class Task:
     identity: Identity
     job: Job
-    # A worker is a new process, which has not heard of the presets that the user has defined.
-    scheme: Preset
-    machine: Preset
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from pathlib import Path
 from secnvm import _native
 from secnvm.catalog import PARAMETERS
 from secnvm.config import chosen_settings, trace_paths
+from secnvm.definitions import Definition, Machine, Scheme
 from secnvm.engine import ENGINES
 from secnvm.errors import InputError, known_name, quoted, require_count
 from secnvm.plan import RECORD_KEYS
-from secnvm.presets import MACHINES, SCHEMES, WORKLOAD_SUITES
+from secnvm.presets import WORKLOAD_SUITES
 from secnvm.results import _typed
 from secnvm.stock_graph import FRONTENDS
 
@@ -25,6 +26,7 @@ class Value:
     label: str | int | bool  # For the table, where a file keeps the name that the user gave it.
     text: str  # For the model, where a file has its full path.
     is_trace: bool = False
+    definition: Definition | None = None  # Of a scheme or a machine.
 
 
 def spelled_out(workloads: Sequence[object]) -> list[object]:
@@ -34,6 +36,9 @@ def spelled_out(workloads: Sequence[object]) -> list[object]:
 
 
 def checked_value(name: str, given: object, folder: Path) -> Value:
+    if name in ("scheme", "machine"):
+        definition = (Scheme if name == "scheme" else Machine).of(given, folder)
+        return Value(definition.name, definition.name, definition=definition)
     if not isinstance(given, str | Real | os.PathLike):
         raise InputError(f"{name} = {quoted(str(given))}: expected a number, a flag or text")
     if name == "ranks":
@@ -69,7 +74,7 @@ def checked_traces(given: object, folder: Path) -> Value:
 
 def _choices(name: str) -> list[str]:
     workloads = [*PARAMETERS["workload"]["options"], *WORKLOAD_SUITES]
-    names = {"scheme": SCHEMES, "machine": MACHINES, "engine": ENGINES, "frontend": FRONTENDS}
+    names = {"engine": ENGINES, "frontend": FRONTENDS}
     return list(names.get(name, workloads))
 
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import NoReturn
 
 from secnvm.errors import InputError
-from secnvm.presets import MACHINES, SCHEMES
 from secnvm.sweeps.identity import Identifier
 from secnvm.sweeps.processes import adopt_orphans, cause_of_death, end_children, end_with_parent
 from secnvm.sweeps.tasks import Reply, Task
@@ -82,8 +81,6 @@ def _supervise(task: Task, sweep: Connection, scratch: Path) -> Reply:
 
 
 def _perform(task: Task) -> Reply:
-    SCHEMES[task.job.base.scheme] = task.scheme
-    MACHINES[task.job.base.machine] = task.machine
     try:
         return Reply(task.identity, task.job.perform())
     except MemoryError:

@@ -1,34 +1,50 @@
-"""Reads a sweep file, and says where in it a mistake is."""
+"""Reads the TOML file of a sweep, a scheme or a machine, and says where in it a mistake is."""
 
 import codecs
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from secnvm.errors import InputError
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from secnvm.catalog import PARAMETERS
+from secnvm.errors import InputError, known_name, quoted
 
 _MOST_BYTES = 1 << 20
+_MOST_PARTS = 16
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SECTION = re.compile(r"^(set|vary|together)\.")
 
 
 @dataclass(frozen=True)
 class Source:
-    """A grid's description. One that was made in memory has no name and no text."""
+    """What a file holds. One that was made in memory has no name and no text."""
 
     members: Mapping[str, object]
     folder: Path  # Relative paths start here.
     name: str = ""
     text: str = ""
+
+    def known_members(
+        self, names: Collection[str], version: int, tables: str = "[set]"
+    ) -> dict[str, object]:
+        """The top-level members, each under one of `names`. Keys belong in `tables`."""
+        members: dict[str, object] = {}
+        for spelling, value in self.members.items():
+            key, _ = next(flattened({spelling: value}))
+            # A key that is a letter short of a member, as `seed` is, was meant as that member.
+            if key in PARAMETERS and f"{key}s" not in names:
+                raise self.mistake(f"{key} is a key, so it belongs in {tables}", key)
+            with self.blaming(str(spelling)):
+                name = known_name("name", spelling, names)
+                if name in members:
+                    raise InputError(f"{name} is given twice")
+                if name == "format" and value != version:
+                    raise InputError(f"format = {quoted(str(value))}: this secnvm reads {version}")
+                members[name] = value
+        return members
 
     @contextmanager
     def blaming(self, key: str, value: object = None) -> Iterator[None]:
@@ -59,6 +75,15 @@ class Source:
         return found[-1] + 1
 
 
+def flattened(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    """TOML reads a dotted key without quotes as tables within tables. No key has many parts."""
+    for key, value in table.items():
+        if isinstance(value, Mapping) and value and prefix.count(".") < _MOST_PARTS:
+            yield from flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
 def _names(lines: list[str]) -> Iterator[tuple[int, str]]:
     """Each line that starts a table or a key, with the dotted name that it has in its section."""
     table = ""
@@ -71,7 +96,7 @@ def _names(lines: list[str]) -> Iterator[tuple[int, str]]:
             yield at, _SECTION.sub("", table + bare.partition("=")[0])
 
 
-def read_source(path: str | os.PathLike[str]) -> Source:
+def read_source(path: str | os.PathLike[str], kind: str = "sweep") -> Source:
     name = os.fspath(path)
     shown = name if name.isprintable() else repr(name)
     try:
@@ -79,17 +104,27 @@ def read_source(path: str | os.PathLike[str]) -> Source:
             content = file.read(_MOST_BYTES + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
-        raise InputError(f"the sweep file '{shown}' cannot be read: {reason}") from None
+        raise InputError(f"the {kind} file '{shown}' cannot be read: {reason}") from None
     if len(content) > _MOST_BYTES:
-        raise InputError(f"{shown}: a sweep file may have at most {_MOST_BYTES >> 20} MiB")
+        raise InputError(f"{shown}: a {kind} file may have at most {_MOST_BYTES >> 20} MiB")
     try:
         text = content.decode("utf-16" if content.startswith(_UTF16_MARKS) else "utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{shown}, line {line}: this is not UTF-8 text") from None
     text = re.sub(r"\r\n?", "\n", text)
+    return Source(_parsed(text, shown), Path(name).absolute().parent, shown, text)
+
+
+def _parsed(text: str, shown: str) -> Mapping[str, object]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        try:
+            import tomli as tomllib
+        except ImportError:  # Only sst's own interpreter can lack it.
+            raise InputError(f"{shown}: reading TOML needs Python 3.11, or tomli") from None
     try:
-        members = tomllib.loads(text)
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{shown}: this is not valid TOML: {error}") from None
-    return Source(members, Path(name).absolute().parent, shown, text)

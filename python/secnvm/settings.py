@@ -1,0 +1,29 @@
+"""Keys with their values. Names are checked here; values stay text, for the model to check."""
+
+import os
+from collections.abc import Mapping
+
+from secnvm.catalog import PARAMETERS
+from secnvm.errors import InputError, known_name, quoted
+
+Config = dict[str, str]
+Settings = Mapping[str, object]
+
+# The keys that name files for a run to write.
+RECORD_KEYS = ("wpq.journal", "engine.boundary_log")
+
+
+def chosen_settings(settings: Settings | None) -> Config:
+    """The user's settings alone, as text."""
+    given = (settings or {}).items()
+    return {known_name("key", key, PARAMETERS): _as_text(value) for key, value in given}
+
+
+def _as_text(value: object) -> str:
+    # A lone surrogate is how Python holds a stray byte. Any other has no bytes to give the model.
+    text = str(value)
+    try:
+        os.fsencode(text)
+    except UnicodeEncodeError:
+        raise InputError(f"{quoted(text)} is not valid text") from None
+    return text
