@@ -14,7 +14,7 @@ from secnvm.sst_engine import sst_command
 from support import ROOT, SHORT, SHORT_OPTIONS, command, document, needs_sst, refusal
 
 EAGER = 'base = "anubis"\n\n[set]\npolicy.reach = "eager"\n'
-TINY = {"cores": 1, "workload.operations": 5, "workload.footprint": "64KiB"}
+TINY = {"cores": 1, "workload.operations": 5, "workload.footprint": "64KiB", "pub.size": "4KiB"}
 
 
 @pytest.fixture(autouse=True)
@@ -57,7 +57,7 @@ def test_the_contract_follows_from_the_policies(write):
 
 def test_the_examples_keep_their_contract_and_miss_no_attack():
     scheme, machine = (ROOT / "examples" / f"my-{kind}.toml" for kind in ("scheme", "machine"))
-    crashes = secnvm.crash(scheme, machine=machine, settings=TINY | {"pub.size": "4KiB"})
+    crashes = secnvm.crash(scheme, machine=machine, settings=TINY)
     assert (crashes["contract"], crashes["failures"]) == ("any-instant", 0)
     assert crashes["points"] > 5
     attacks = secnvm.attack(scheme, machine=machine, settings=TINY, tries=1)
@@ -94,7 +94,7 @@ def test_a_sweep_reuses_by_configuration_and_not_by_name(write, tmp_path):
     table = (tmp_path / "out" / "results.csv").read_text().splitlines()
     assert [row["scheme"] for row in csv.DictReader(table)] == ["renamed"]
 
-    write("study/mine.toml", EAGER + "wpq.entries = 8")
+    write("study/mine.toml", EAGER + "wpq.entries = 16")
     assert secnvm.sweep(grid, "out", jobs=1)["ran"] == 1
 
 
