@@ -13,7 +13,7 @@ from secnvm.catalog import PARAMETERS
 from secnvm.errors import InputError, known_name, quoted
 
 _MOST_BYTES = 1 << 20
-_MOST_PARTS = 16
+_MOST_LEVELS = 16
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SECTION = re.compile(r"^(set|vary|together)\.")
 
@@ -76,9 +76,9 @@ class Source:
 
 
 def flattened(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
-    """TOML reads a dotted key without quotes as tables within tables. No key has many parts."""
+    """TOML reads a dotted key without quotes as tables within tables."""
     for key, value in table.items():
-        if isinstance(value, Mapping) and value and prefix.count(".") < _MOST_PARTS:
+        if isinstance(value, Mapping) and value:
             yield from flattened(value, f"{prefix}{key}.")
         else:
             yield f"{prefix}{key}", value
@@ -125,6 +125,14 @@ def _parsed(text: str, shown: str) -> Mapping[str, object]:
         except ImportError:  # Only sst's own interpreter can lack it.
             raise InputError(f"{shown}: reading TOML needs Python 3.11, or tomli") from None
     try:
-        return tomllib.loads(text)
+        members = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{shown}: this is not valid TOML: {error}") from None
+    if _is_deeper(members, _MOST_LEVELS):
+        raise InputError(f"{shown}: its tables are nested too deeply")
+    return members
+
+
+def _is_deeper(value: object, levels: int) -> bool:
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return levels < 0 or any(_is_deeper(each, levels - 1) for each in inner)

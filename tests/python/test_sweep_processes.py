@@ -21,7 +21,6 @@ import pytest
 
 import secnvm
 from secnvm.engine import Engine
-from secnvm.presets import SCHEMES
 from secnvm.sweeps import pool
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import make_grid
@@ -182,10 +181,10 @@ def test_an_output_with_no_room_is_refused_before_any_run(tmp_path):
 def test_a_worker_takes_new_schemes_notices_changed_traces_and_measures_each_run_alone(
     tmp_path, trace, monkeypatch
 ):
-    monkeypatch.setitem(SCHEMES, "mine", SCHEMES["anubis"])
+    mine = secnvm.Scheme("mine", base="anubis")
     tiny = {"cores": 1, "workload.operations": 1, "workload.footprint": "1MiB"}
-    sizes = make_grid({"schemes": "mine", "set": tiny, "vary": {"llc.size": ["256MiB", "1MiB"]}})
-    replay = make_grid({"schemes": "mine", "traces": [trace]})
+    sizes = make_grid({"schemes": mine, "set": tiny, "vary": {"llc.size": ["256MiB", "1MiB"]}})
+    replay = make_grid({"schemes": mine, "traces": [trace]})
     start = pool.Pool.start
 
     def edit_and_start(workers, task):

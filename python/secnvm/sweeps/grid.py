@@ -40,10 +40,7 @@ def make_grid(description: Description, work: Work = RUN) -> Grid:
         source = Source(description, Path.cwd())
     else:
         source = read_source(description)
-    try:
-        axes = sorted(read_axes(source), key=_place)
-    except RecursionError:
-        raise source.mistake("its tables are nested too deeply") from None
+    axes = sorted(read_axes(source), key=_place)
     varied = [name for axis in axes if _is_shown(axis) for name in axis.names]
     varied = [name for name in varied if name not in ("scheme", "workload")]
 
