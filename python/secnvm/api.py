@@ -42,6 +42,13 @@ def schemes(schemes: Named | Iterable[Named] = ()) -> Document:
     )
 
 
+def doctor() -> Document:
+    """Each optional piece: whether it was `found`, a `detail`, what it `allows`, and a `remedy`."""
+    from secnvm.checkup import optional_pieces
+
+    return document(pieces=optional_pieces())
+
+
 def reference() -> Document:
     """Every machine, key, statistic and unit type, with its help."""
     machines = {name: vars(machine) for name, machine in MACHINES.items()}

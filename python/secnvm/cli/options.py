@@ -22,6 +22,7 @@ _COMMANDS = {
     "reproduce": "set a paper's claims beside our measurements, and redraw its figures",
     "record": "trace an unmodified program, one file for each thread",
     "trace": "describe a trace, or convert it to the binary format",
+    "doctor": "say which optional pieces were found, and what each missing one would allow",
     "reference": "list every key and statistic, with its help",
 }
 _TRACE_ACTIONS = {

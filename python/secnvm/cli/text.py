@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from secnvm.cli.doctor_text import doctor_text
 from secnvm.cli.pieces import (
     KINDS,
     duration,
@@ -122,6 +123,7 @@ RENDERERS: dict[str, Callable[[Document], str]] = {
     "crash": crash_text,
     "attack": attack_text,
     "plot": plot_text,
+    "doctor": doctor_text,
     "reference": reference_page,
     "trace_info": trace_text,
     "trace_convert": trace_text,

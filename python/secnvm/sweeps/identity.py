@@ -18,6 +18,7 @@ _INPUT_KEYS = ("trace.files", "workload.graph")
 # A preset acts only through the configuration, so a new scheme leaves the stored results good.
 _NO_PART_OF_THE_MODEL = (
     "presets.py",
+    "checkup.py",
     "definitions.py",
     "toml_source.py",
     "progress.py",
