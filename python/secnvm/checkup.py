@@ -100,7 +100,7 @@ def _own_library(has_sst: bool, elements: set[str]) -> Document:
 def _elements(library: str) -> set[str]:
     """The components and subcomponents that SST can load from a library."""
     ours = built_file("libsecnvm.so")
-    folders = filter(None, [ours and str(ours.parent), os.getenv("SST_LIB_PATH")])
+    folders = filter(None, [str(ours.parent) if ours else "", os.getenv("SST_LIB_PATH")])
     listing = _output("sst-info", library, SST_LIB_PATH=os.pathsep.join(folders))
     return set(re.findall(r"^\s*(?:Sub)?Component \d+: (\S+)", listing, re.MULTILINE))
 
