@@ -1,0 +1,95 @@
+"""The one machine, what is held equal on it, and the sizes of the runs."""
+
+from dataclasses import dataclass
+
+from secnvm.config import Config
+
+MACHINE = "thoth"
+BASELINE = "insecure"
+
+# These override the schemes, some of which bring their paper's machine along.
+HELD_EQUAL = {
+    "wpq.merge": "true",
+    "wpq.two_step": "false",
+    "core.persistency": "explicit",
+    "tree.misses_stall": "false",
+    # The machine's ten levels would pad an eager path, and undo a high arity.
+    "tree.min_levels": "1",
+    # Heaps that lay a power of two apart would have all their hot nodes in a few cache sets.
+    "workload.footprint": "65000KiB",
+}
+
+
+def _sizes(counter_cache: str, mac_cache: str, tree_cache: str, pub: str) -> Config:
+    return {
+        "counter_cache.size": counter_cache,
+        "mac_cache.size": mac_cache,
+        "tree_cache.size": tree_cache,
+        "pub.size": pub,
+    }
+
+
+def _length(warmup: int, operations: int) -> Config:
+    return {"workload.warmup": str(warmup), "workload.operations": str(operations)}
+
+
+@dataclass(frozen=True)
+class Stage:
+    settings: Config
+    workloads: tuple[str, ...]
+    seeds: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A PUB is small enough to turn over within its stage's warm-up."""
+
+    label: str
+    screening: Stage  # Every mix. No other stage has its seed.
+    screened_points: int  # Crash points in each of those runs.
+    leaders: int  # Mixes that go on, for each way of leading.
+    measuring: Stage  # The named schemes and the leading mixes.
+    recorded_operations: int  # Transactions of each thread of an example program.
+    stress: Stage  # The same entrants, crashed at every point and attacked.
+    tries: int
+
+
+# So cramped that a few transactions evict all kinds of metadata, and overflow their counters.
+_CRAMPED = _sizes("512B", "512B", "1KiB", "512B") | {
+    "cores": "2",
+    "counters.minor_bits": "4",
+    "pcb.share": "0%",
+}
+_EIGHTH = ("8KiB", "16KiB", "32KiB")
+_WHOLE = ("64KiB", "128KiB", "256KiB")
+
+SCALES = {
+    "quick": Scale(
+        "quick scale: short runs, an eighth of the metadata caches, and a 32 KiB PUB",
+        Stage(_sizes(*_EIGHTH, "4KiB") | _length(64, 128), ("hashmap",), (0,)),
+        screened_points=3,
+        leaders=1,
+        measuring=Stage(
+            _sizes(*_EIGHTH, "32KiB") | _length(400, 600),
+            ("array", "queue", "btree", "hashmap"),
+            (1, 2, 3),
+        ),
+        recorded_operations=200,
+        stress=Stage(_CRAMPED | _length(0, 17), ("hashmap",), (1,)),
+        tries=2,
+    ),
+    "full": Scale(
+        "full scale: the whole metadata caches, and a 1 MiB PUB",
+        Stage(_sizes(*_EIGHTH, "64KiB") | _length(700, 800), ("btree", "hashmap"), (0,)),
+        screened_points=16,
+        leaders=3,
+        measuring=Stage(
+            _sizes(*_WHOLE, "1MiB") | _length(12000, 12000),
+            ("array", "queue", "btree", "hashmap", "rbtree", "ctree"),
+            (1, 2, 3, 4, 5),
+        ),
+        recorded_operations=7000,
+        stress=Stage(_CRAMPED | _length(0, 40), ("array", "btree", "hashmap"), (1,)),
+        tries=8,
+    ),
+}
