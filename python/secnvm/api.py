@@ -4,8 +4,9 @@ A simulated system that fails raises nothing: its result says why, under "failur
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import deepcopy
+from functools import partial
 
 from secnvm.attacks import try_attacks
 from secnvm.catalog import PARAMETERS, STATISTICS, UNIT_TYPES
@@ -15,6 +16,7 @@ from secnvm.definitions import Machine, Named, Scheme
 from secnvm.engine import Engine, choose_engine
 from secnvm.errors import InputError, known_name, require_count
 from secnvm.execution import execute
+from secnvm.interrupts import in_a_child
 from secnvm.pictures.plot import plot as plot
 from secnvm.pictures.plot import writable_folder
 from secnvm.pipes import with_pipes_saved
@@ -158,13 +160,10 @@ def crash(
     At `carry_on` of the points, the recovered machine also finishes the run.
     """
     options = Exploration(points, at, anywhere, second_crash, carry_on)
-
-    def work(files: list[str]) -> Document:
-        plan = make_plan(scheme, machine, workload, files, {**SHORT_RUN, **(settings or {})})
-        with record(plan, choose_engine(engine, ranks, frontend)) as recording:
-            return _about(recording, explore(recording, options))
-
-    return with_pipes_saved(traces, settings, work)
+    chosen = choose_engine(engine, ranks, frontend)
+    return _examined(
+        partial(explore, options=options), scheme, machine, workload, traces, settings, chosen
+    )
 
 
 def attack(
@@ -181,18 +180,32 @@ def attack(
 ) -> Document:
     """Runs once, then tries each attack on each target, while running and while powered off."""
     require_count("tries", tries, 1, 100_000)
+    chosen = choose_engine(engine, ranks, frontend)
+    return _examined(
+        partial(try_attacks, tries=tries), scheme, machine, workload, traces, settings, chosen
+    )
+
+
+def _examined(
+    examine: Callable[[Recording], Document],
+    scheme: Named,
+    machine: Named,
+    workload: str | None,
+    traces: Traces,
+    settings: Settings | None,
+    engine: Engine,
+) -> Document:
+    """Records a run, which is short unless `settings` say otherwise, and examines that."""
 
     def work(files: list[str]) -> Document:
         plan = make_plan(scheme, machine, workload, files, {**SHORT_RUN, **(settings or {})})
-        with record(plan, choose_engine(engine, ranks, frontend)) as recording:
-            return _about(recording, try_attacks(recording, tries))
+        with record(plan, engine) as recording:
+            findings = in_a_child(partial(examine, recording))
+        return document(
+            scheme=plan.scheme, contract=plan.contract, **findings, run=recording.result
+        )
 
     return with_pipes_saved(traces, settings, work)
-
-
-def _about(recording: Recording, findings: Document) -> Document:
-    plan = recording.plan
-    return document(scheme=plan.scheme, contract=plan.contract, **findings, run=recording.result)
 
 
 def _listed(names: str | Iterable[str]) -> list[str]:

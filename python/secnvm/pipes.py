@@ -1,6 +1,5 @@
 """Saves traces that come through pipes, since a run opens each trace more than once."""
 
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -8,6 +7,7 @@ from typing import Any, BinaryIO
 from secnvm import _native
 from secnvm.config import Config, Settings, Traces, chosen_settings, trace_paths
 from secnvm.errors import InputError
+from secnvm.outputs import temporary_folder, writing
 from secnvm.results import Document
 
 _STANDARD_INPUT = "-"
@@ -26,7 +26,7 @@ def with_pipes_saved(
     if not pipes:
         return work(paths)
     config = _native.canonical(chosen_settings(settings))
-    with tempfile.TemporaryDirectory(prefix="secnvm-") as folder:
+    with temporary_folder() as folder:
         copies = {pipe: f"{folder}/{number}.trace" for number, pipe in enumerate(pipes)}
         try:
             for pipe, copy in copies.items():
@@ -59,7 +59,8 @@ def _save(pipe: str, copy: Path, config: Config) -> None:
     That is how an endless stream of nonsense is refused before it fills the disk.
     """
     next_check, last_fault = _PIECE_BYTES, None
-    with _open(pipe) as source, copy.open("wb") as target:
+    what = f"a copy of trace '{pipe}' in {copy.parent}"
+    with _open(pipe) as source, writing(what), copy.open("wb") as target:
         if source.isatty():
             raise InputError(f"trace '{pipe}' is a terminal; pipe a trace in, or name a file")
         while piece := source.read(_PIECE_BYTES):

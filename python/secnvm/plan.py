@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from secnvm import _native
-from secnvm.config import Config, Settings, Traces, configure, trace_files
+from secnvm.config import Config, Settings, Traces, configure, trace_files, whole_number
 from secnvm.definitions import Machine, Named, Scheme
 from secnvm.errors import InputError, quoted
 from secnvm.graph import Graph, build_graph
@@ -55,12 +55,19 @@ def make_plan(
     return Plan(scheme, machine, config, build_graph(config))
 
 
+def record_files(config: Config) -> list[tuple[str, str]]:
+    """Each file that the run will write, with the key that names it."""
+    channels = whole_number(config, "nvm.channels")
+    endings = [f".{channel}" for channel in range(channels)] if channels > 1 else [""]
+    return [(config[key] + end, key) for key in RECORD_KEYS if config[key] for end in endings]
+
+
 def _refuse_overwriting(config: Config) -> None:
     taken = {os.path.realpath(path): "a trace" for path in trace_files(config)}
     if graph := config["workload.graph"]:
         taken[os.path.realpath(graph)] = "the edge list"
-    for key in RECORD_KEYS:
-        if config[key] and (user := taken.setdefault(os.path.realpath(config[key]), key)) != key:
+    for path, key in record_files(config):
+        if (user := taken.setdefault(os.path.realpath(path), key)) != key:
             raise InputError(f"{key} = {quoted(config[key])}: that would overwrite {user}")
 
 

@@ -1,6 +1,5 @@
 """A run with its journal and its boundary log, which is what crashes and attacks work on."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,6 +12,7 @@ from secnvm.errors import InputError
 from secnvm.execution import execute
 from secnvm.graph import OWN_DEVICES, Graph, add_channel, add_conductor, build_graph, nvm_timing
 from secnvm.outcome import Outcome
+from secnvm.outputs import temporary_folder
 from secnvm.plan import RECORD_KEYS, Plan
 from secnvm.results import Document
 
@@ -71,8 +71,8 @@ class Recording:
 @contextmanager
 def record(plan: Plan, engine: Engine) -> Iterator[Recording]:
     """Files that the user has not named are temporary."""
-    with tempfile.TemporaryDirectory(prefix="secnvm-") as name:
-        files = {key: plan.config[key] or str(Path(name, key)) for key in RECORD_KEYS}
+    with temporary_folder() as folder:
+        files = {key: plan.config[key] or str(folder / key) for key in RECORD_KEYS}
         for key, path in files.items():
             if Path(path).exists() and not Path(path).is_file():
                 raise InputError(f"{key} must name a regular file, since it is read again")
@@ -80,4 +80,4 @@ def record(plan: Plan, engine: Engine) -> Iterator[Recording]:
         recorded = replace(plan, config=config, graph=build_graph(config))
         result = execute(recorded, engine)
         result["config"] |= {key: plan.config[key] for key in RECORD_KEYS}
-        yield Recording(recorded, result, Path(name))
+        yield Recording(recorded, result, folder)

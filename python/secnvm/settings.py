@@ -15,15 +15,17 @@ RECORD_KEYS = ("wpq.journal", "engine.boundary_log")
 
 def chosen_settings(settings: Settings | None) -> Config:
     """The user's settings alone, as text."""
-    given = (settings or {}).items()
-    return {known_name("key", key, PARAMETERS): _as_text(value) for key, value in given}
+    known = {known_name("key", key, PARAMETERS): value for key, value in (settings or {}).items()}
+    return {key: _as_text(key, value) for key, value in known.items()}
 
 
-def _as_text(value: object) -> str:
+def _as_text(key: str, value: object) -> str:
     # A lone surrogate is how Python holds a stray byte. Any other has no bytes to give the model.
     text = str(value)
+    if "\0" in text:  # It would cut a file's name short.
+        raise InputError(f"{key} = {quoted(text)}: a value cannot hold a NUL character")
     try:
         os.fsencode(text)
     except UnicodeEncodeError:
-        raise InputError(f"{quoted(text)} is not valid text") from None
+        raise InputError(f"{key} = {quoted(text)}: this is not valid text") from None
     return text

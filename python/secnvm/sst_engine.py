@@ -3,21 +3,17 @@
 import json
 import os
 import shutil
-import signal
 import subprocess
-import tempfile
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from secnvm.errors import InputError
 from secnvm.graph import Graph
+from secnvm.interrupts import wait_for_session
 from secnvm.outcome import Outcome
+from secnvm.outputs import temporary_folder, writing
 from secnvm.sst_graph import library_folder, save_graph, working_partitions
 
 _OUTCOME_FORMAT = 1
-_SECONDS_TO_STOP = 5
 _LOG_LINES_SHOWN = 20
 _BYTES = {"B": 1, "KB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12, "PB": 1e15}
 
@@ -45,11 +41,12 @@ def run_on_sst(graph: Graph, ranks: int = 1, frontend: str = "builtin") -> tuple
             "which is core_groups plus nvm.channels"
         )
     command = sst_command(ranks)
-    with _termination_unwinds(), tempfile.TemporaryDirectory(prefix="secnvm-") as name:
-        folder = Path(name)
+    with temporary_folder() as folder:
         resources, log = folder / "resources.json", folder / "sst.log"
         command += ["--timing-info=1", f"--profiling-output={resources}"]
-        status = _run([*command, str(write_topology(graph, folder, ranks, frontend))], log)
+        with writing(str(folder)):
+            topology = write_topology(graph, folder, ranks, frontend)
+        status = _run([*command, str(topology)], log)
         outcome = read_outcome(folder)
         if outcome and outcome.status != "finished" and not resources.exists():
             return outcome, 0  # With Ariel, a failure stops sst before it has measured itself.
@@ -110,6 +107,8 @@ def _mpirun() -> list[str]:
 def _run(command: list[str], log: Path) -> int:
     # Open MPI's own files go with the folder, and a lone sst needs no daemon of Open MPI's.
     environment = os.environ | {"TMPDIR": str(log.parent), "OMPI_MCA_ess_singleton_isolated": "1"}
+    # Told to end, mpirun would otherwise wait a second before it passes that on.
+    environment["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
     with log.open("wb") as output:
         # In its own session it gets one signal, from here. A second makes mpirun drop its ranks.
         process = subprocess.Popen(
@@ -120,42 +119,7 @@ def _run(command: list[str], log: Path) -> int:
             env=environment,
             start_new_session=True,
         )
-        try:
-            return process.wait()
-        finally:
-            _stop(process)
-
-
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    try:
-        process.terminate()
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(_SECONDS_TO_STOP)
-    finally:
-        process.kill()
-        process.wait()
-
-
-@contextmanager
-def _termination_unwinds() -> Iterator[None]:
-    """Makes `kill` and a closed terminal clean up as Ctrl-C does."""
-
-    def leave(number: int, _frame: object) -> None:
-        raise SystemExit(128 + number)
-
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    numbers = [
-        number
-        for number in (signal.SIGTERM, signal.SIGHUP)
-        if in_main_thread and signal.getsignal(number) == signal.SIG_DFL
-    ]
-    for number in numbers:
-        signal.signal(number, leave)
-    try:
-        yield
-    finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
+        return wait_for_session(process)
 
 
 def _failure(status: int, log: str) -> Exception:

@@ -1,14 +1,13 @@
 """The commands that read a trace without simulating it."""
 
 import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from secnvm import _native
 from secnvm.config import Config, Settings, TracePath, chosen_settings, trace_paths
 from secnvm.errors import InputError
+from secnvm.outputs import drafts_beside, writing
 from secnvm.pipes import with_pipes_saved
 from secnvm.results import Document, document
 
@@ -28,7 +27,7 @@ def trace_convert(
     """
     config = _native.canonical(chosen_settings(settings))
     source, target = trace_paths([trace, out])
-    with _writing(target):
+    with writing(f"trace '{target}'"):
         _check_output(source, target)
     return with_pipes_saved(source, settings, lambda files: _convert(files[0], target, config))
 
@@ -47,12 +46,9 @@ def _check_output(source: str, target: str) -> None:
 
 
 def _convert(source: str, target: str, config: Config) -> Document:
-    place = Path(os.path.realpath(target))
-    with (
-        _writing(target),
-        tempfile.TemporaryDirectory(prefix=".secnvm-", dir=place.parent) as folder,
-    ):
-        draft = Path(folder, "draft")
+    place, what = Path(os.path.realpath(target)), f"trace '{target}'"
+    with drafts_beside(place, what) as folder, writing(what):
+        draft = folder / "draft"
         try:
             warnings = _native.convert_trace(config, source, str(draft))
         except InputError as error:
@@ -60,11 +56,3 @@ def _convert(source: str, target: str, config: Config) -> Document:
         written = _describe(str(draft), {})
         draft.replace(place)
     return written | {"trace": target, "source": source, "warnings": warnings}
-
-
-@contextmanager
-def _writing(target: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"trace '{target}' cannot be written: {error.strerror}") from None

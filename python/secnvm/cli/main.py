@@ -1,9 +1,11 @@
 """Calls the command's function, prints its document, and chooses the exit status."""
 
+import errno
 import io
 import json
 import os
 import signal
+import stat
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -12,6 +14,9 @@ from secnvm.errors import InputError
 
 _FINE, _SYSTEM_FAILED, _BAD_INPUT, _OWN_FAULT = 0, 1, 2, 3
 _KILLED_BY_SIGNAL = 128
+_STANDARD_OUTPUT = 1
+# Every other output is reported where it is written, by its name.
+_UNWRITABLE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EBADF)
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -27,10 +32,12 @@ def main(words: Sequence[str] | None = None) -> int:
         return _KILLED_BY_SIGNAL + signal.SIGINT
     except OSError as error:
         # Python would try the unwritten output again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), _STANDARD_OUTPUT)
         if isinstance(error, BrokenPipeError):
             return _KILLED_BY_SIGNAL + signal.SIGPIPE
-        print(f"secnvm: {error}", file=sys.stderr)
+        is_output = error.filename is None and error.errno in _UNWRITABLE
+        cause = f"standard output cannot be written: {error.strerror}" if is_output else error
+        print(f"secnvm: {cause}", file=sys.stderr)
         return _OWN_FAULT
     except MemoryError:
         print("secnvm: the host is out of memory", file=sys.stderr)
@@ -49,6 +56,7 @@ def _obey(words: Sequence[str]) -> int:
     arguments = options.parse(words)
     command = arguments.pop("command")
     as_json = arguments.pop("json", False)
+    _require_standard_output()
     if command == "record":
         from secnvm.cli.record import obey_record
 
@@ -74,6 +82,17 @@ def _obey(words: Sequence[str]) -> int:
             print(note, file=sys.stderr)
     failed = document.get("failures") or document.get("missed")
     return _SYSTEM_FAILED if failed or any(run["failure"] for run in runs) else _FINE
+
+
+def _require_standard_output() -> None:
+    """Fails now, and not after hours of work, if the result could not be printed."""
+    if sys.stdout is None:  # The user has closed it, and wants nothing.
+        return
+    os.write(_STANDARD_OUTPUT, b"")
+    if stat.S_ISREG(os.fstat(_STANDARD_OUTPUT).st_mode):
+        disk = os.fstatvfs(_STANDARD_OUTPUT)
+        if disk.f_blocks and not (disk.f_bavail if os.geteuid() else disk.f_bfree):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
 def _runs_in(document: dict[str, Any]) -> list[dict[str, Any]]:

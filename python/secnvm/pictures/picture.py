@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from secnvm.errors import known_name
+from secnvm.outputs import write_whole
 from secnvm.pictures import FORMATS
 from secnvm.pictures.labels import fitted, short
 from secnvm.pictures.style import FAINT_INK, POINTS, SMALL_POINTS, house_style, inches
@@ -48,7 +49,7 @@ class Picture:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """In the format that the name ends with."""
-        Path(path).write_bytes(self.render(Path(path).suffix.removeprefix(".")))
+        write_whole(path, self.render(Path(path).suffix.removeprefix(".")))
 
 
 def panels(width: float, height: float, count: int = 1) -> tuple[Figure, list[Axes]]:

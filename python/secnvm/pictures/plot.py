@@ -2,11 +2,11 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from secnvm.errors import InputError, known_name
+from secnvm.outputs import require_room
 from secnvm.pictures import FORMATS
 from secnvm.results import Document, document
 
@@ -68,7 +68,7 @@ def writable_folder(out: str | os.PathLike[str]) -> Path:
         raise InputError("the folder for the pictures has an empty name")
     try:
         Path(out).mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
+        require_room(out)
     except OSError as error:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"cannot put pictures in {os.fspath(out)!r}: {cause}") from None

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
-from pathlib import Path
 
+from secnvm.outputs import write_whole
 from secnvm.pictures.labels import number, printable
 from secnvm.pictures.picture import Cell, Picture
 
@@ -105,7 +105,7 @@ class Report:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_text(self.html(), encoding="utf-8")
+        write_whole(path, self.html().encode())
 
 
 def _text(text: str) -> str:

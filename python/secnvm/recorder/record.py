@@ -1,5 +1,6 @@
 """The function behind `secnvm record`."""
 
+import re
 import shlex
 import tempfile
 import time
@@ -49,7 +50,11 @@ def record(
         check_replaceable(first, command)
         # Beside the traces, so that each can take its name at once when it is whole.
         with tempfile.TemporaryDirectory(prefix=".secnvm-", dir=first.absolute().parent) as folder:
-            ending = run_recorded(valgrind, options, command, Path(folder), stdout)
+            try:
+                ending = run_recorded(valgrind, options, command, Path(folder), stdout)
+            except InputError as error:
+                drafts = re.escape(folder) + r"/\d+"
+                raise InputError(re.sub(drafts, lambda _: str(out), str(error))) from None
             refuse_if_empty(ending, skip, region)
             threads = ending.collected["threads"]
             *paths, beyond = [first, *(Path(f"{first}.{at + 1}") for at in range(len(threads)))]

@@ -26,8 +26,6 @@ def environment_of_a_run() -> dict[str, str]:
     defaults = {
         # Several runs may share the cores, and Open MPI's ranks would spin while they wait.
         "OMPI_MCA_mpi_yield_when_idle": "1",
-        # Told to end, mpirun would otherwise wait a second before it passes that on.
-        "OMPI_MCA_odls_base_sigkill_timeout": "0",
     }
     return defaults | {
         name: text for name, text in os.environ.items() if not name.startswith(hidden)

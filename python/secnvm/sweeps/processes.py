@@ -1,27 +1,21 @@
 """Sees to it that nothing which a run has started outlives it. Linux alone allows all of this."""
 
-import ctypes
 import os
 import signal
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
 
-_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
+from secnvm.interrupts import prctl
+
+_PR_SET_CHILD_SUBREAPER = 36
 _SECONDS_TO_TIDY = 0.4
 _POLL_SECONDS = 0.005
 
 
-def end_with_parent(parent: int) -> None:
-    _prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)
-    if os.getppid() != parent:
-        os._exit(1)
-
-
 def adopt_orphans() -> None:
     """An sst whose run was killed then becomes this process's child, which it can end."""
-    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+    prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
 def end_children(known: list[int]) -> None:
@@ -53,8 +47,3 @@ def _children() -> set[int]:
     with suppress(OSError):
         return set(map(int, Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()))
     return set()
-
-
-def _prctl(option: int, value: int) -> None:
-    if sys.platform == "linux":
-        ctypes.CDLL(None).prctl(option, *map(ctypes.c_ulong, (value, 0, 0, 0)))

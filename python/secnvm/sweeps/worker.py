@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from secnvm.errors import InputError
+from secnvm.interrupts import end_with_parent
 from secnvm.sweeps.identity import Identifier
-from secnvm.sweeps.processes import adopt_orphans, cause_of_death, end_children, end_with_parent
+from secnvm.sweeps.processes import adopt_orphans, cause_of_death, end_children
 from secnvm.sweeps.tasks import Reply, Task
 
 LOG = "stderr"

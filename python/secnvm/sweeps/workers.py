@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from secnvm.errors import InputError, require_count
-from secnvm.sst_engine import _termination_unwinds
+from secnvm.interrupts import termination_unwinds
 from secnvm.sweeps.cluster import Cluster, follow, join
 from secnvm.sweeps.launcher import launched_as
 from secnvm.sweeps.pool import Pool
@@ -31,7 +31,7 @@ def with_workers(lead: Callable[[Workers], _Result], jobs: int | None = None) ->
             raise
         return None
     if ranks is None:
-        with _termination_unwinds(), closing(Pool(jobs)) as pool:
+        with termination_unwinds(), closing(Pool(jobs)) as pool:
             return lead(pool)
     if ranks.Get_rank() == 0:
         with closing(Cluster(ranks, jobs or 1)) as cluster:

@@ -2,20 +2,19 @@
 
 import heapq
 import os
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
 from secnvm.catalog import VERSION
-from secnvm.config import Config, TracePath, trace_files, whole_number
+from secnvm.config import Config, TracePath, trace_files
 from secnvm.engine import Engine
 from secnvm.errors import InputError, quoted
 from secnvm.execution import execute
 from secnvm.graph import Graph, Unit
-from secnvm.plan import RECORD_KEYS, Plan
+from secnvm.outputs import drafts_beside, require_room, writing
+from secnvm.plan import Plan, record_files
 from secnvm.quantities import size_bytes
 from secnvm.results import Document
 from secnvm.timeline import above_the_lane, along_the_lane
@@ -46,16 +45,16 @@ def execute_with_timeline(
     name = os.fspath(timeline)
     if not name or "\0" in name:
         raise InputError(f"{quoted(name)} cannot be the name of a timeline")
-    place = Path(os.path.realpath(name))
-    with _writing(name):
+    place, what = Path(os.path.realpath(name)), f"the timeline {quoted(name)}"
+    with writing(what):
         _check_output(name, traces, plan.config)
-        # Beside the file, where all ranks can be expected to write.
-        scratch = tempfile.TemporaryDirectory(prefix=".secnvm-", dir=place.parent)
-    with scratch as folder:
+        require_room(place.parent)
+    # Beside the file, where all ranks can be expected to write.
+    with drafts_beside(place, what) as folder:
         graph = _with_logs(plan, engine, folder)
         result = execute(replace(plan, graph=graph), engine)
         draft = Path(folder, "draft")
-        with _writing(name):
+        with writing(what):
             about = _join_logs(plan, graph, draft)
             draft.replace(place)
     result["warnings"] += _warnings(about, plan.config)
@@ -69,9 +68,7 @@ def _check_output(name: str, traces: list[str], config: Config) -> None:
     taken = {"/dev/stdin" if path == "-" else path: "a trace" for path in traces}
     taken |= dict.fromkeys(trace_files(config), "a trace")
     taken[config["workload.graph"]] = "the edge list"
-    channels = whole_number(config, "nvm.channels")
-    endings = [f".{channel}" for channel in range(channels)] if channels > 1 else [""]
-    taken |= {config[key] + end: key for key in RECORD_KEYS if config[key] for end in endings}
+    taken |= record_files(config)
     for path, user in taken.items():
         if path and _same_file(path, name):
             raise InputError(f"the timeline {quoted(name)} would overwrite {user}")
@@ -85,7 +82,7 @@ def _same_file(a: str, b: str) -> bool:
     return os.path.realpath(a) == os.path.realpath(b)
 
 
-def _with_logs(plan: Plan, engine: Engine, folder: str) -> Graph:
+def _with_logs(plan: Plan, engine: Engine, folder: Path) -> Graph:
     window = {key: value for key, value in plan.config.items() if key.startswith("timeline.")}
 
     def logged(unit: Unit) -> Unit:
@@ -137,13 +134,3 @@ def _warnings(about: Document, config: Config) -> list[str]:
     if about["slices"] == 0:
         return ["the timeline is empty: no request falls within timeline.start and timeline.length"]
     return []
-
-
-@contextmanager
-def _writing(name: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise InputError(
-            f"the timeline {quoted(name)} cannot be written: {error.strerror}"
-        ) from None
