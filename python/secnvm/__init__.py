@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from secnvm.definitions import Machine, Scheme
     from secnvm.recorder.record import record
     from secnvm.reproduction.command import reproduce
+    from secnvm.surveys.command import survey
     from secnvm.sweeps.command import sweep
 
 __all__ = [
@@ -40,6 +41,7 @@ __all__ = [
     "reproduce",
     "run",
     "schemes",
+    "survey",
     "sweep",
     "trace_convert",
     "trace_info",
@@ -56,6 +58,8 @@ def __getattr__(name: str) -> object:
         return import_module("secnvm.recorder.record").record
     if name == "reproduce":
         return import_module("secnvm.reproduction.command").reproduce
+    if name == "survey":
+        return import_module("secnvm.surveys.command").survey
     if name == "sweep":
         return import_module("secnvm.sweeps.command").sweep
     if name in __all__:

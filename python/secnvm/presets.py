@@ -13,6 +13,7 @@ class Preset:
     caveat: str | None = None  # A warning for every result that uses it.
 
 
+NO_PAPER = "No paper"  # How the source of a scheme that was never published begins.
 _THOTH_PAPER = (
     "Thoth: Bridging the Gap Between Persistently Secure Memories and Memory Interfaces of "
     "Emerging NVMs"
@@ -78,7 +79,7 @@ def _secure_dram(counters: str, arity: int) -> dict[str, str]:
 SCHEMES = {
     "insecure": Preset(
         "Plain NVM: no encryption and no integrity.",
-        "No paper: the point of reference",
+        f"{NO_PAPER}: the point of reference",
         {},
     ),
     "encrypted": Preset(

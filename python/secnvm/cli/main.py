@@ -69,6 +69,10 @@ def _obey(words: Sequence[str]) -> int:
         from secnvm.cli.reproduce import obey_reproduce
 
         return _SYSTEM_FAILED if obey_reproduce(arguments, as_json) else _FINE
+    if command == "survey":
+        from secnvm.cli.survey import obey_survey
+
+        return _SYSTEM_FAILED if obey_survey(arguments, as_json) else _FINE
     document = getattr(api, command)(**arguments)
     runs = _runs_in(document)
 

@@ -20,6 +20,7 @@ _COMMANDS = {
     "sweep": "run a grid of simulations, in parallel and resumably",
     "plot": "draw the results of a sweep or a comparison, and write a report",
     "reproduce": "set a paper's claims beside our measurements, and redraw its figures",
+    "survey": "compare all schemes on one machine, and rank the mixes of their policies",
     "record": "trace an unmodified program, one file for each thread",
     "trace": "describe a trace, or convert it to the binary format",
     "doctor": "say which optional pieces were found, and what each missing one would allow",
@@ -95,6 +96,7 @@ def _parser() -> _Parser:
     _add_sweep_options(commands["sweep"])
     _add_plot_options(commands)
     _add_reproduce_options(commands["reproduce"])
+    _add_survey_options(commands["survey"])
     tries = "of each attack on each target, running and powered off (default: 4)"
     commands["attack"].add_argument("--tries", action=_Once, type=int, metavar="N", help=tries)
     commands |= _add_trace_actions(commands.pop("trace"))
@@ -207,6 +209,18 @@ def _add_reproduce_options(parser: _Parser) -> None:
     add("--scheme", dest="schemes", action="append", metavar="S", help=schemes)
     add("--seeds", action=_Once, type=int, metavar="N", help="seeds 1 to N (default: the scale's)")
     _add_settings(parser, "nvm.banks=32")
+    _add_jobs(parser)
+
+
+def _add_survey_options(parser: _Parser) -> None:
+    add = parser.add_argument
+    out = "for the report and the runs; only what it lacks is run (default: survey)"
+    add("--out", action=_Once, metavar="DIR", help=out)
+    add("--scale", action=_Once, metavar="S", help="quick (the default) or full")
+    schemes = "a .toml file of your own joins the others; built-in names leave out all but those"
+    add("--scheme", dest="schemes", action="append", metavar="S", help=schemes)
+    traces = "one recording, a file for each core, in place of the example programs"
+    add("--trace", dest="traces", action="extend", nargs="+", metavar="FILE", help=traces)
     _add_jobs(parser)
 
 

@@ -9,6 +9,9 @@ BASELINE = "insecure"
 
 # These override the schemes, some of which bring their paper's machine along.
 HELD_EQUAL = {
+    "block_bytes": "128",
+    "nvm.channels": "1",
+    "metadata_cache.unified": "false",
     "wpq.merge": "true",
     "wpq.two_step": "false",
     "core.persistency": "explicit",

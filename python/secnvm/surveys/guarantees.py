@@ -1,0 +1,70 @@
+"""What a mix of policies promises. Only those that promise the same are ranked together."""
+
+from typing import NamedTuple
+
+from secnvm import _native
+from secnvm.config import Config
+
+PROTECTIONS = ("freshness", "integrity", "confidentiality", "nothing")  # Each includes the next.
+_CONTRACTS = {
+    "any-instant": "recovers at any instant",
+    "epoch": "recovers between epochs",
+    "none": "does not recover",
+}
+_PROTECTED = {
+    "freshness": "Encryption, MACs and a tree",
+    "integrity": "Encryption and MACs",
+    "confidentiality": "Encryption alone",
+    "nothing": "No protection",
+}
+
+
+class Guarantees(NamedTuple):
+    protection: str
+    contract: str
+    spare_pins: bool
+
+    @property
+    def title(self) -> str:
+        pins = "; needs spare pins" if self.spare_pins else ""
+        return f"{_PROTECTED[self.protection]}; {_CONTRACTS[self.contract]}{pins}"
+
+    @property
+    def rank(self) -> tuple[int, int, bool]:
+        """The strongest first."""
+        contract = list(_CONTRACTS).index(self.contract)
+        return PROTECTIONS.index(self.protection), contract, self.spare_pins
+
+    def may_miss(self, attack: str) -> bool:
+        """Without a tree, an old block and its old MAC pass together."""
+        if self.protection == "integrity":
+            return attack not in ("flip", "splice")
+        return self.protection != "freshness"
+
+
+def guarantees_of(config: Config) -> Guarantees:
+    has = {name: config[f"policy.{name}"] != "none" for name in ("pad", "mac", "tree")}
+    # A tree covers only counters, so without MACs it protects no data.
+    protection = (
+        "nothing"
+        if not has["pad"]
+        else "confidentiality"
+        if not has["mac"]
+        else "freshness"
+        if has["tree"]
+        else "integrity"
+    )
+    pins = has_co_located_macs(config) or config["policy.check_bits"] != "none"
+    return Guarantees(protection, _native.crash_contract(config), pins)
+
+
+def has_co_located_macs(config: Config) -> bool:
+    """Asks the model, which refuses a MAC's partial updates exactly if it has no block."""
+    if config["policy.mac"] == "none":
+        return False
+    probe = {"policy.counters": "split", "policy.pad": "aes", "policy.mac": config["policy.mac"]}
+    try:
+        _native.crash_contract(probe | {"policy.mac_persistence": "partial-updates"})
+    except ValueError:
+        return True
+    return False
