@@ -34,6 +34,7 @@ def test_the_reference_page_is_current():
 def test_the_command_the_package_and_its_metadata_have_one_version():
     assert command("--version").stdout == f"secnvm {secnvm.__version__}\n"
     assert metadata.version("secnvm") == secnvm.__version__
+    assert f"\nversion: {secnvm.__version__}\n" in (ROOT / "CITATION.cff").read_text()
 
 
 @pytest.mark.parametrize("name", ["run", "compare"])
