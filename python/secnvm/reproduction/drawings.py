@@ -11,6 +11,7 @@ from secnvm.reproduction.wording import claimed_text
 from secnvm.results import Document
 
 _AXIS_LABELS = {"ratio": "ratio", "share": "%", "s": "seconds", "persists": "persists per 1,000"}
+_ENDS = {"smallest": min, "largest": max}
 
 # By series, and then by the place along the x axis.
 _Table = dict[str, dict[str, Document]]
@@ -29,7 +30,7 @@ def draw(figure: Document, scorecard: Document) -> Picture:
         for place, over, numbers in _places(figure, point):
             table[series][place] = numbers
             for claim in claims:
-                if _is_at(claim, point["at"], over):
+                if _is_at(claim, point, over):
                     marks[series, place] = claim
 
     places = list(next(iter(table.values())))
@@ -83,9 +84,14 @@ def _series_name(figure: Document, at: Document) -> str:
     return ", ".join([at["scheme"], *steps] if several or not steps else steps)
 
 
-def _is_at(claim: Document, at: Document, over: str) -> bool:
-    direct = not (claim["divided_by"] or claim["minus"])
-    return direct and claim["over"] == over and claim["at"] == at
+def _is_at(claim: Document, point: Document, over: str) -> bool:
+    """The end of a range goes to the workload that is our own smallest or largest."""
+    if claim["divided_by"] or claim["minus"] or claim["at"] != point["at"]:
+        return False
+    if claim["over"] not in _ENDS:
+        return bool(claim["over"] == over)
+    means = {name: each["measured"] or 0 for name, each in point["workloads"].items()}
+    return bool(over == _ENDS[claim["over"]](means, key=means.__getitem__))
 
 
 def _note(figure: Document, scorecard: Document, unmarked: Sequence[Document]) -> str:
@@ -94,6 +100,6 @@ def _note(figure: Document, scorecard: Document, unmarked: Sequence[Document]) -
     if figure["x"] != "workload":
         sentences.append("Means over the workloads.")
     if unmarked:
-        stated = "; ".join(f"{claim['id']} {claimed_text(claim)}" for claim in unmarked)
-        sentences.append(f"The paper also gives: {stated}.")
+        stated = ". ".join(f"{claim['statement']}: {claimed_text(claim)}" for claim in unmarked)
+        sentences.append(f"In the paper, and not marked: {stated}.")
     return " ".join(sentences)
