@@ -47,23 +47,23 @@ __all__ = [
     "trace_info",
 ]
 
+# The modules of those that are not in secnvm.api.
+_HOMES = {
+    "Machine": "definitions",
+    "Scheme": "definitions",
+    "record": "recorder.record",
+    "reproduce": "reproduction.command",
+    "survey": "surveys.command",
+    "sweep": "sweeps.command",
+}
+
 
 # SST's interpreter imports this package too, and may be unable to load the native module.
 def __getattr__(name: str) -> object:
     if name == "__version__":
         return import_module("secnvm.catalog").VERSION
-    if name in ("Machine", "Scheme"):
-        return getattr(import_module("secnvm.definitions"), name)
-    if name == "record":
-        return import_module("secnvm.recorder.record").record
-    if name == "reproduce":
-        return import_module("secnvm.reproduction.command").reproduce
-    if name == "survey":
-        return import_module("secnvm.surveys.command").survey
-    if name == "sweep":
-        return import_module("secnvm.sweeps.command").sweep
     if name in __all__:
-        return getattr(import_module("secnvm.api"), name)
+        return getattr(import_module(f"secnvm.{_HOMES.get(name, 'api')}"), name)
     raise AttributeError(f"module 'secnvm' has no attribute {name!r}")
 
 

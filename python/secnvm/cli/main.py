@@ -1,18 +1,17 @@
-"""Calls the command's function, prints its document, and chooses the exit status."""
+"""Obeys the command line, and turns whatever goes wrong into one message and an exit status."""
 
 import errno
 import io
-import json
 import os
 import signal
 import stat
 import sys
 from collections.abc import Sequence
-from typing import Any
 
 from secnvm.errors import InputError
 
-_FINE, _SYSTEM_FAILED, _BAD_INPUT, _OWN_FAULT = 0, 1, 2, 3
+# A command itself gives 0, or 1 if the simulated system failed.
+_BAD_INPUT, _OWN_FAULT = 2, 3
 _KILLED_BY_SIGNAL = 128
 _STANDARD_OUTPUT = 1
 # Every other output is reported where it is written, by its name.
@@ -50,42 +49,11 @@ def main(words: Sequence[str] | None = None) -> int:
 
 def _obey(words: Sequence[str]) -> int:
     # Imported here, so that Ctrl-C while the model loads is caught too.
-    from secnvm import api
-    from secnvm.cli import options
+    from secnvm.cli.commands import parse
 
-    arguments = options.parse(words)
-    command = arguments.pop("command")
-    as_json = arguments.pop("json", False)
+    obey = parse(words)
     _require_standard_output()
-    if command == "record":
-        from secnvm.cli.record import obey_record
-
-        return obey_record(arguments, as_json)
-    if command == "sweep":
-        from secnvm.cli.sweep import obey_sweep
-
-        return _SYSTEM_FAILED if obey_sweep(arguments, as_json) else _FINE
-    if command == "reproduce":
-        from secnvm.cli.reproduce import obey_reproduce
-
-        return _SYSTEM_FAILED if obey_reproduce(arguments, as_json) else _FINE
-    if command == "survey":
-        from secnvm.cli.survey import obey_survey
-
-        return _SYSTEM_FAILED if obey_survey(arguments, as_json) else _FINE
-    document = getattr(api, command)(**arguments)
-    runs = _runs_in(document)
-
-    if as_json:
-        print(json.dumps(document, indent=2), flush=True)
-    else:
-        from secnvm.cli import text
-
-        print(text.RENDERERS[command](document), flush=True)
-        for note in text.notes(document, runs):
-            print(note, file=sys.stderr)
-    failed = document.get("failures") or document.get("missed")
-    return _SYSTEM_FAILED if failed or any(run["failure"] for run in runs) else _FINE
+    return obey()
 
 
 def _require_standard_output() -> None:
@@ -97,9 +65,3 @@ def _require_standard_output() -> None:
         disk = os.fstatvfs(_STANDARD_OUTPUT)
         if disk.f_blocks and not (disk.f_bavail if os.geteuid() else disk.f_bfree):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-
-
-def _runs_in(document: dict[str, Any]) -> list[dict[str, Any]]:
-    if "config" in document:
-        return [document]
-    return [document["run"]] if "run" in document else document.get("runs", [])

@@ -2,14 +2,15 @@
 
 import json
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from secnvm.cli.pieces import table, wrapped
-from secnvm.recorder.record import COUNTS, record
+from secnvm.recorder.record import COUNTS
 from secnvm.results import Document
 
 
-def obey_record(arguments: dict[str, Any], as_json: bool) -> int:
+def obey(record: Callable[..., Document], arguments: dict[str, Any], as_json: bool) -> int:
     """Standard output holds the program's output alone, or else the document alone."""
     if arguments["program"][:1] == ["--"]:
         del arguments["program"][0]

@@ -1,17 +1,19 @@
 """`secnvm reproduce`, as people read it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from secnvm.cli.pieces import table, wrapped
 from secnvm.cli.sweep import announce
 from secnvm.reproduction import wording
-from secnvm.reproduction.command import reproduce
 from secnvm.results import Document
 
 
-def obey_reproduce(arguments: dict[str, Any], as_json: bool) -> bool:
+def obey(
+    function: Callable[..., Document | None], arguments: dict[str, Any], as_json: bool
+) -> bool:
     """Gives whether any run failed. A claim that does not match is no failure."""
-    return announce(reproduce(**arguments), _scorecard_text, as_json)
+    return announce(function(**arguments), _scorecard_text, as_json)
 
 
 def _scorecard_text(scorecard: Document) -> str:

@@ -1,17 +1,19 @@
 """`secnvm survey`, as people read it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from secnvm.cli.pieces import table, wrapped
 from secnvm.cli.sweep import announce
 from secnvm.results import Document
 from secnvm.surveys import wording
-from secnvm.surveys.command import survey
 
 
-def obey_survey(arguments: dict[str, Any], as_json: bool) -> bool:
+def obey(
+    function: Callable[..., Document | None], arguments: dict[str, Any], as_json: bool
+) -> bool:
     """Gives whether any scheme or mix broke its promise."""
-    return announce(survey(**arguments), _survey_text, as_json)
+    return announce(function(**arguments), _survey_text, as_json)
 
 
 def _survey_text(findings: Document) -> str:

@@ -8,12 +8,13 @@ from typing import Any
 from secnvm.cli.pieces import wrapped
 from secnvm.cli.plot_text import plot_text
 from secnvm.results import Document
-from secnvm.sweeps.command import sweep
 
 
-def obey_sweep(arguments: dict[str, Any], as_json: bool) -> bool:
+def obey(
+    function: Callable[..., Document | None], arguments: dict[str, Any], as_json: bool
+) -> bool:
     """Gives whether any run failed."""
-    return announce(sweep(**arguments), _summary, as_json)
+    return announce(function(**arguments), _summary, as_json)
 
 
 def announce(document: Document | None, render: Callable[[Document], str], as_json: bool) -> bool:
