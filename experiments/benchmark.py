@@ -1,75 +1,230 @@
-"""Measures the simulator itself: accesses per host second, and what a 1 TiB machine takes to start.
+"""Measures the simulator itself against its targets, beside a stock SST stack with no security.
 
-Each measurement is a `secnvm` process of its own, so that none inherits another's peak memory.
+Each measurement is a process of its own. Its time is CPU time, less that of the same command with
+one access, so that start-up counts only in its own row. Speeds are ratios within this one run.
 """
 
 import argparse
 import json
+import os
+import random
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
 
 from secnvm.presets import SCHEMES
-from secnvm.sst_engine import unavailable
+from secnvm.sst_engine import sst_command, unavailable
 
 Settings = dict[str, str | int]
+Row = tuple[str, str, str, str]
 
-# Random 8-byte accesses over 256 MiB, a third of them stores, with 10 instructions between.
-PATTERN: Settings = {
+FOOTPRINT = 256 << 20
+LINE_BYTES = 128
+SECNVM = [str(Path(sys.executable).with_name("secnvm")), "run", "--json"]
+
+# The trace's pattern, made on the fly. Small caches and a small PUB bring a short run to the state
+# of a long one, in which every store is evicted again and the PUB turns over.
+STEADY: Settings = {
     "workload": "random",
     "cores": 1,
-    "workload.footprint": "256MiB",
+    "workload.footprint": FOOTPRINT,
     "workload.store_share": "33.3333%",
-    "workload.instructions_between": 10,
     "workload.flush": "false",
     "workload.warmup": 0,
+    "l2.size": "128KiB",
+    "llc.size": "256KiB",
+    "pub.size": "128KiB",
 }
-TERABYTE: Settings = {"nvm.capacity": "1TiB", "workload.operations": 1}
 
 
-def measure(scheme: str, engine: str, settings: Settings) -> tuple[dict[str, Any], float]:
-    """The result, and the seconds from starting the process to its exit."""
-    command = [sys.executable, "-m", "secnvm", "run", "--json", "--scheme", scheme]
-    command += ["--engine", engine, *(f"--set={key}={value}" for key, value in settings.items())]
-    start = time.perf_counter()
-    process = subprocess.run(command, stdout=subprocess.PIPE, check=False)
-    seconds = time.perf_counter() - start
-    if process.returncode != 0:
-        sys.exit(f"{scheme} on the {engine} engine exited with status {process.returncode}")
-    return json.loads(process.stdout), seconds
+@dataclass(frozen=True)
+class Measured:
+    cpu_seconds: float
+    wall_seconds: float
+    output: str
+
+    @property
+    def result(self) -> dict[str, Any]:
+        return json.loads(self.output)
+
+    @property
+    def peak_bytes(self) -> int:
+        return self.result["host"]["peak_bytes"]
 
 
-def throughput(scheme: str, engine: str, accesses: int) -> list[str]:
-    result, _ = measure(scheme, engine, PATTERN | {"workload.operations": accesses})
-    done = result["stats"]["core.loads"] + result["stats"]["core.stores"]
-    return [scheme, engine, f"{done / result['host']['seconds']:,.0f}", megabytes(result)]
+def write_trace(path: Path, accesses: int) -> int:
+    """Random 8-byte accesses, a third of them stores, 10 instructions apart. Gives bytes touched."""
+    generator = random.Random(1)
+    lines = set()
+    with path.open("w") as trace:
+        for index in range(accesses):
+            address = 8 * generator.randrange(FOOTPRINT // 8)
+            lines.add(address // LINE_BYTES)
+            print(11 * index, generator.choice("RRW"), address, 8, file=trace)
+    return len(lines) * LINE_BYTES
 
 
-def start_up(scheme: str) -> list[str]:
-    result, seconds = measure(scheme, "embedded", TERABYTE)
-    return [scheme, f"{seconds:.2f}", megabytes(result)]
+def on_trace(trace: Path, *words: str) -> list[str]:
+    return [*SECNVM, "--scheme=thoth", f"--trace={trace}", "--set=trace.format=prospero", *words]
 
 
-def megabytes(result: dict[str, Any]) -> str:
-    return f"{result['host']['peak_bytes'] / 1e6:.0f}"
+def under_prospero(trace: Path, *scheme: str) -> list[str]:
+    return [
+        *sst_command(1),
+        str(Path(__file__).with_name("stock_stack.py")),
+        "--",
+        str(trace),
+        *scheme,
+    ]
+
+
+class Benchmark:
+    def __init__(self, folder: Path, accesses: int, repeats: int) -> None:
+        self.accesses, self.repeats = accesses, repeats
+        self.trace, self.tiny_trace = folder / "trace", folder / "tiny"
+        self.bytes_touched = write_trace(self.trace, accesses)
+        write_trace(self.tiny_trace, 1)
+        self.tiny = self.measure(on_trace(self.tiny_trace), repeats=5)
+        self.embedded = self.measure(on_trace(self.trace))
+
+    def measure(self, command: list[str], repeats: int = 0) -> Measured:
+        """The quickest of the repeats, which is the least disturbed."""
+        runs = []
+        for _ in range(repeats or self.repeats):
+            start, before = time.perf_counter(), sum(os.times()[2:4])
+            output = subprocess.run(command, capture_output=True, text=True, check=False)
+            if output.returncode != 0:
+                sys.exit(f"{' '.join(command)} failed:\n{output.stderr}")
+            cpu = sum(os.times()[2:4]) - before
+            runs.append(Measured(cpu, time.perf_counter() - start, output.stdout))
+        return min(runs, key=lambda run: run.cpu_seconds)
+
+    def seconds(self, run: Measured, start_up: Measured | None = None) -> float:
+        tick = 1 / os.sysconf("SC_CLK_TCK")
+        return max(run.cpu_seconds - (start_up or self.tiny).cpu_seconds, tick)
+
+    def steady(self, accesses: int, changes: Settings, scheme: str = "thoth") -> Measured:
+        settings = STEADY | {"workload.operations": max(accesses, 1)} | changes
+        return self.measure(
+            [
+                *SECNVM,
+                f"--scheme={scheme}",
+                *(f"--set={key}={value}" for key, value in settings.items()),
+            ]
+        )
+
+    def against_the_stock_stack(self) -> Iterator[Row]:
+        embedded = self.seconds(self.embedded)
+        if reason := unavailable():
+            yield "embedded host", "", "", f"{self.accesses / embedded:,.0f} accesses/s"
+            print(f"SKIPPED the stock stack: {reason}", file=sys.stderr)
+            return
+        stock, below, on_sst = (
+            self.seconds(
+                self.measure(command(self.trace, *words)),
+                self.measure(command(self.tiny_trace, *words)),
+            )
+            for command, *words in (
+                (under_prospero,),
+                (under_prospero, "thoth"),
+                (on_trace, "--engine=sst"),
+            )
+        )
+
+        def rates(seconds: float) -> str:
+            return f"{self.accesses / seconds:,.0f} and {self.accesses / stock:,.0f} accesses/s"
+
+        yield (
+            "embedded host, over the stock stack",
+            "≥ 10",
+            f"{stock / embedded:.2f}",
+            rates(embedded),
+        )
+        yield "on SST, over the stock stack", "≥ 4", f"{stock / on_sst:.2f}", rates(on_sst)
+        yield (
+            "time below Prospero, over simpleMem's",
+            "≤ 1.25",
+            f"{below / stock:.2f}",
+            rates(below),
+        )
+
+    def schemes(self, names: list[str]) -> Iterator[Row]:
+        costs = {}
+        for name in dict.fromkeys(["thoth", *names]):
+            # Every scheme runs at this block size.
+            run = self.steady(self.accesses // 10, {"block_bytes": 64}, name)
+            stats = run.result["stats"]
+            costs[name] = self.seconds(run) / (stats["nvm.reads.total"] + stats["nvm.writes.total"])
+        slowest = sorted(costs, key=costs.__getitem__, reverse=True)[:3]
+        detail = ", ".join(f"{name} {costs[name] * 1e6:.1f}" for name in [*slowest, "thoth"])
+        ratio = costs[slowest[0]] / costs["thoth"]
+        yield "slowest scheme over thoth, per NVM access", "≤ 2", f"{ratio:.2f}", f"{detail} µs"
+
+    def scaling(self) -> Iterator[Row]:
+        count = self.accesses // 5
+        # So small a footprint that the shorter run has already written nearly all of it.
+        small: Settings = {"workload.footprint": "2MiB"}
+        short, long = self.steady(count, small), self.steady(10 * count, small)
+        yield self.slower("10 × the length: time", "≤ 11", long, short)
+        peaks = f"{long.peak_bytes / 1e6:.1f} and {short.peak_bytes / 1e6:.1f} MB"
+        yield "10 × the length: memory", "1", f"{long.peak_bytes / short.peak_bytes:.2f}", peaks
+
+        base = self.steady(count, {})
+        wider = self.steady(count, {"workload.footprint": 10 * FOOTPRINT})
+        yield self.slower("10 × the footprint: time per access", "≤ 1.5", wider, base)
+        many = self.steady(count // 10, {"cores": 10})
+        yield self.slower("10 × the cores: time per access", "≤ 1.5", many, base)
+
+    def slower(self, what: str, target: str, run: Measured, base: Measured) -> Row:
+        above, below = self.seconds(run), self.seconds(base)
+        return what, target, f"{above / below:.2f}", f"{above:.1f} and {below:.1f} s"
+
+    def memory(self) -> Iterator[Row]:
+        def per_byte(what: str, run: Measured, touched: int) -> Row:
+            used = run.peak_bytes - self.tiny.peak_bytes
+            detail = f"{used / 1e6:.0f} MB for {touched / 1e6:.0f} MB"
+            return f"bytes per byte touched: {what}", "≤ 3", f"{used / touched:.2f}", detail
+
+        yield per_byte("the trace", self.embedded, self.bytes_touched)
+        words = 8 * self.accesses
+        stream = self.steady(words, {"workload": "stream", "workload.store_share": "100%"})
+        yield per_byte("all written", stream, 8 * words)
+        large = self.measure(on_trace(self.tiny_trace, "--set=nvm.capacity=64TiB"))
+        peaks = f"{large.peak_bytes / 1e6:.1f} and {self.tiny.peak_bytes / 1e6:.1f} MB"
+        yield (
+            "memory at 64 TiB, over 32 GiB",
+            "1",
+            f"{large.peak_bytes / self.tiny.peak_bytes:.2f}",
+            peaks,
+        )
+
+    def start_up(self) -> Iterator[Row]:
+        yield "a tiny trace, whole process, seconds", "< 0.3", f"{self.tiny.wall_seconds:.2f}", ""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scheme", action="append", choices=SCHEMES, help="default: all")
     parser.add_argument("--accesses", type=int, default=1_000_000, help="default: %(default)s")
+    parser.add_argument("--repeats", type=int, default=1, help="default: %(default)s")
     arguments = parser.parse_args()
-    schemes = arguments.scheme or list(SCHEMES)
-    engines = ["embedded"] if unavailable() else ["embedded", "sst"]
-
-    print(f"{arguments.accesses:,} random accesses over 256 MiB, on one core\n", flush=True)
-    rows = [throughput(name, engine, arguments.accesses) for name in schemes for engine in engines]
-    print(tabulate(rows, ["scheme", "engine", "accesses per host second", "peak MB"]))
-    print("\nA 1 TiB machine, one transaction per core, the whole process\n", flush=True)
-    print(tabulate([start_up(name) for name in schemes], ["scheme", "seconds", "peak MB"]))
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(Path(folder), arguments.accesses, arguments.repeats)
+        rows = [
+            *benchmark.against_the_stock_stack(),
+            *benchmark.schemes(arguments.scheme or list(SCHEMES)),
+            *benchmark.scaling(),
+            *benchmark.memory(),
+            *benchmark.start_up(),
+        ]
+    print(tabulate(rows, ["thoth", "target", "measured", "from"], disable_numparse=True))
 
 
 if __name__ == "__main__":

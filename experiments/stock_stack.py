@@ -1,0 +1,38 @@
+"""The yardstick of benchmark.py: Prospero and three memHierarchy caches of the thoth machine's sizes.
+
+    sst --add-lib-path=python/secnvm experiments/stock_stack.py -- TRACE [SCHEME]
+
+Below them is a simpleMem as it comes, with no security at all, or else the scheme's memory.
+"""
+
+import sys
+
+import sst
+
+CLOCK = "4GHz"
+LINE_BYTES = 128
+# Size, ways and cycles.
+CACHES = {"l1": ("64KiB", 2, 2), "l2": ("2MiB", 8, 20), "llc": ("16MiB", 16, 32)}
+
+core = sst.Component("core", "prospero.prosperoCPU")
+core.addParams({"clock": CLOCK, "cache_line_size": LINE_BYTES})
+core.setSubComponent("reader", "prospero.ProsperoTextTraceReader").addParams({"file": sys.argv[1]})
+
+above = core, "cache_link"
+for name, (size, ways, cycles) in CACHES.items():
+    cache = sst.Component(name, "memHierarchy.Cache")
+    cache.addParams({"cache_frequency": CLOCK, "access_latency_cycles": cycles})
+    cache.addParams({"cache_size": size, "associativity": ways, "cache_line_size": LINE_BYTES})
+    cache.addParam("L1", int(name == "l1"))
+    sst.Link(name).connect((*above, "100ps"), (cache, "highlink", "100ps"))
+    above = cache, "lowlink"
+
+if sys.argv[2:]:
+    from sst.secnvm import add_secure_memory
+
+    memory = add_secure_memory(sys.argv[2]).controllers[0]
+else:
+    memory = sst.Component("memory", "memHierarchy.MemController")
+    memory.addParams({"clock": "1GHz", "addr_range_end": 2**29 - 1})
+    memory.setSubComponent("backend", "memHierarchy.simpleMem").addParam("mem_size", "512MiB")
+sst.Link("memory").connect((*above, "5ns"), (memory, "highlink", "5ns"))
