@@ -1,5 +1,6 @@
 #include "kernel/quantity.h"
 
+#include <array>
 #include <limits>
 #include <vector>
 
@@ -15,7 +16,7 @@ struct Suffix {
 };
 
 // Printed suffixes come first, smallest to largest.
-std::vector<Suffix> suffixes(Dimension dimension) {
+std::vector<Suffix> list_suffixes(Dimension dimension) {
   constexpr uint64_t kibi = 1ULL << 10, mebi = 1ULL << 20, gibi = 1ULL << 30, tebi = 1ULL << 40;
   constexpr uint64_t kilo = 1000, mega = kilo * kilo, giga = mega * kilo;
   switch (dimension) {
@@ -39,6 +40,15 @@ std::vector<Suffix> suffixes(Dimension dimension) {
       break;
   }
   return {{"", 1, true}};
+}
+
+const std::vector<Suffix>& suffixes(Dimension dimension) {
+  static const auto lists = [] {
+    std::array<std::vector<Suffix>, static_cast<size_t>(Dimension::number) + 1> all;
+    for (size_t at = 0; at < all.size(); ++at) all[at] = list_suffixes(static_cast<Dimension>(at));
+    return all;
+  }();
+  return lists[static_cast<size_t>(dimension)];
 }
 
 struct Decimal {
@@ -87,7 +97,7 @@ std::optional<uint64_t> parse_quantity(std::string_view text, Dimension dimensio
 }
 
 std::string format_quantity(uint64_t value, Dimension dimension) {
-  const std::vector<Suffix> all = suffixes(dimension);
+  const std::vector<Suffix>& all = suffixes(dimension);
   Suffix best = all.front();
   for (const Suffix& suffix : all) {
     // A binary fraction reads badly, so a size takes a unit that divides it.

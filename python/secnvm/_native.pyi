@@ -57,6 +57,13 @@ class Explorer:
     ) -> tuple[Literal["impossible", "detected", "harmless", "missed"], str]:
         """The outcome, and which check caught the attack, if one did."""
 
+class UnitCheck:
+    """A unit whose settings are known to fit together."""
+
+    def __init__(self, unit_type: str, settings: dict[str, str], /) -> None: ...
+    def change(self, changes: dict[str, str], /) -> None:
+        """Takes those of the changes that concern it, and refuses them if they do not fit."""
+
 class Simulation:
     """A machine on the embedded host. Making one checks that the settings fit together."""
 

@@ -1,8 +1,10 @@
 """The scripts in experiments/ still run. What they measure is no test's business."""
 
 import runpy
+import shutil
 import subprocess
 import sys
+from unittest.mock import MagicMock
 
 import pytest
 
@@ -15,11 +17,27 @@ def output_of(script, *words):
     return subprocess.check_output(command, text=True)
 
 
-def test_the_benchmark_reports_speed_and_start_up():
-    output = output_of("benchmark.py", "--scheme=thoth", "--accesses=100")
-    rows = [line.split() for line in output.splitlines() if line.startswith("thoth")]
-    assert rows[0][1] == "embedded"
-    assert all(float(cell.replace(",", "")) > 0 for row in rows for cell in row[-2:])
+def test_the_benchmark_has_a_measurement_for_each_target():
+    lines = output_of("benchmark.py", "--scheme=anubis", "--accesses=100").splitlines()
+    column = lines[0].index("measured")
+    measured = [line[column:].split()[0] for line in lines[2:] if line[column].isdigit()]
+    assert len(measured) == (12 if shutil.which("sst-config") else 9)
+    assert all(float(number) >= 0 for number in measured)
+
+
+def test_the_stock_stack_has_the_caches_of_the_thoth_machine(monkeypatch):
+
+    monkeypatch.setitem(sys.modules, "sst", MagicMock())
+    monkeypatch.setattr(sys, "argv", ["stock_stack.py", "trace"])
+    stack = runpy.run_path(str(ROOT / "experiments" / "stock_stack.py"))
+    default = {key: about["default"] for key, about in secnvm.reference()["keys"].items()}
+    assert (stack["CLOCK"], str(stack["LINE_BYTES"])) == (
+        default["core.frequency"],
+        default["block_bytes"],
+    )
+    for name, (size, ways, cycles) in stack["CACHES"].items():
+        ours = [default[f"{name}.{key}"] for key in ("size", "ways", "latency")]
+        assert [size, str(ways), f"{cycles}cycles"] == ours
 
 
 def test_the_trace_benchmark_reports_every_format():

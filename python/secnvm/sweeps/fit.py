@@ -8,6 +8,7 @@ anything, and a latency has only its range to keep, which in cycles depends on t
 from collections.abc import Sequence
 from operator import itemgetter
 
+from secnvm import _native
 from secnvm.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.errors import InputError
 from secnvm.graph import OWN_DEVICES, nvm_timing
@@ -17,13 +18,21 @@ from secnvm.sweeps.jobs import Job
 
 # They decide how the cores and the channels are linked, so they concern both.
 _LINKING_KEYS = {"core_groups", "nvm.channels", "interconnect.latency"}
+# With those, they decide which units there are.
+_SHAPING_KEYS = (
+    *_LINKING_KEYS,
+    "nvm.timing",
+    "policy.counter_persistence",
+    "policy.mac_persistence",
+)
 
 
 def first_misfit(jobs: Sequence[Job]) -> tuple[int, InputError] | None:
     """The index of a job that cannot run, and why."""
+    machines: dict[object, list[_native.UnitCheck]] = {}
     for at in counted(_worth_building(jobs), "checking the grid"):
         try:
-            _check(jobs[at])
+            _check(jobs[at], machines)
         except InputError as error:
             return at, error
     return None
@@ -53,9 +62,16 @@ def _keys_of_each_half() -> list[set[str]]:
     return [(keys | _LINKING_KEYS) & PARAMETERS.keys() for keys in (cores, channels)]
 
 
-def _check(job: Job) -> None:
+def _check(job: Job, machines: dict[object, list[_native.UnitCheck]]) -> None:
+    """Of a machine that has been built before, only the units whose settings change are rebuilt."""
+    shape = (id(job.base), job.engine, *job.changes, *map(job.changes.get, _SHAPING_KEYS))
+    if shape in machines:
+        for unit in machines[shape]:
+            unit.change(job.changes)
+        return
     plan = job.plan()
     plan.check()
+    machines[shape] = [_native.UnitCheck(unit.type, unit.settings) for unit in plan.graph.units]
     # A single run learns of these two only as it starts.
     if job.engine.name == "embedded" and (timing := nvm_timing(plan.config)) not in OWN_DEVICES:
         raise InputError(f"nvm.timing = '{timing}': a stock memory needs the engine 'sst'")

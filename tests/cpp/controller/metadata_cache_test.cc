@@ -61,7 +61,7 @@ TEST(MetadataCache, APrefetchedStreamMissesOnceAndFetchesOneBlockTooMany) {
 }
 
 TEST(MetadataCache, NoPrefetchRunsPastTheLastCounterBlock) {
-  const Result result = run(prefetching + with("nvm.capacity", 2 * page), reading_pages({1}));
+  const Result result = run(prefetching + with("nvm.capacity", 2 * page * 128), reading_pages({1}));
   EXPECT_EQ(result["metadata_cache.prefetches"], 0U);
   EXPECT_EQ(result["nvm.reads.total"], 2U);
 }
