@@ -60,7 +60,7 @@ class Measured:
 
 
 def write_trace(path: Path, accesses: int) -> int:
-    """Random 8-byte accesses, a third of them stores, 10 instructions apart. Gives bytes touched."""
+    """Random 8-byte accesses, a third of them stores. Gives the bytes of the lines touched."""
     generator = random.Random(1)
     lines = set()
     with path.open("w") as trace:
@@ -172,15 +172,20 @@ class Benchmark:
         # So small a footprint that the shorter run has already written nearly all of it.
         small: Settings = {"workload.footprint": "2MiB"}
         short, long = self.steady(count, small), self.steady(10 * count, small)
-        yield self.slower("10 × the length: time", "≤ 11", long, short)
+        yield self.slower("ten times the length: time", "≤ 11", long, short)
         peaks = f"{long.peak_bytes / 1e6:.1f} and {short.peak_bytes / 1e6:.1f} MB"
-        yield "10 × the length: memory", "1", f"{long.peak_bytes / short.peak_bytes:.2f}", peaks
+        yield (
+            "ten times the length: memory",
+            "1",
+            f"{long.peak_bytes / short.peak_bytes:.2f}",
+            peaks,
+        )
 
         base = self.steady(count, {})
         wider = self.steady(count, {"workload.footprint": 10 * FOOTPRINT})
-        yield self.slower("10 × the footprint: time per access", "≤ 1.5", wider, base)
+        yield self.slower("ten times the footprint: time per access", "≤ 1.5", wider, base)
         many = self.steady(count // 10, {"cores": 10})
-        yield self.slower("10 × the cores: time per access", "≤ 1.5", many, base)
+        yield self.slower("ten times the cores: time per access", "≤ 1.5", many, base)
 
     def slower(self, what: str, target: str, run: Measured, base: Measured) -> Row:
         above, below = self.seconds(run), self.seconds(base)

@@ -1,4 +1,4 @@
-"""The yardstick of benchmark.py: Prospero and three memHierarchy caches of the thoth machine's sizes.
+"""The yardstick of benchmark.py: Prospero, and memHierarchy caches like the thoth machine's.
 
     sst --add-lib-path=python/secnvm experiments/stock_stack.py -- TRACE [SCHEME]
 
