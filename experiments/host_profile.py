@@ -20,8 +20,8 @@ PARTS = {
     "cryptography": r"libcrypto|KeyedHash|Aes::",
     "Prospero and memHierarchy": r"libprospero|libmemHierarchy",
     "events and clocks": r"^sstsim|EmbeddedHost|EventQueue|UnitComponent|Envelope|SST::",
-    "cores, caches and the trace": r"Core|CacheHierarchy|Memory(System|Port)|DataImage|Trace|Prospero"
-    r"|AddressSpace|PageTable|LineReader|below_caches|BlockIndex",
+    "cores, caches and the trace": r"Core|CacheHierarchy|Memory(System|Port)|DataImage|Trace"
+    r"|Prospero|AddressSpace|PageTable|LineReader|below_caches|BlockIndex",
     "encryption engine": r"engine::|Scheme::|AesPad|Mac<|Counters",
     "tree updater": r"tree_updater::|SmallTree|Shadow|Bonsai|Layout::|RecoveryAid",
     "metadata cache": r"MetadataCache|TagArray|LeastRecentlyUsed",
