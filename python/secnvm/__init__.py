@@ -1,6 +1,14 @@
 """A simulator of secure non-volatile memory.
 
 Each command of `secnvm` is a function here, and returns the document that `--json` prints.
+
+To find your way in the source:
+
+- a run goes from api through definitions and config to a plan, whose graph an engine runs;
+- crashes and attacks work on a recording of a run;
+- sst_engine starts SST, and the other sst_* modules build a graph inside SST's own interpreter.
+  They and all that they import lie in this folder itself, and need only the standard library;
+- cli/ is the command line, and each other folder is one command or option.
 """
 
 from importlib import import_module

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from secnvm import _native
 from secnvm.errors import InputError, known_name, quoted
-from secnvm.graph import Graph
+from secnvm.graph import FRONTENDS, Graph
 from secnvm.outcome import Outcome
 from secnvm.plan import Plan
-from secnvm.stock_graph import FRONTENDS
 
 ENGINES = ("embedded", "sst")
 
@@ -37,6 +36,7 @@ class Engine:
 
 
 def run_embedded(graph: Graph, on_progress: Callable[[int], None]) -> Outcome:
+    graph.require_distinct_names()
     simulation = _native.Simulation(graph)
     while (outcome := simulation.advance(_EVENTS_PER_SLICE)) is None:
         on_progress(simulation.now_ps)

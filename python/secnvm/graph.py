@@ -1,16 +1,20 @@
 """Turns a configuration into the units and links that both engines run."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from secnvm.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.config import Config, whole_number
-from secnvm.errors import known_name
+from secnvm.errors import InputError, known_name, quoted
 
 # Within a channel, latency belongs to the units; a link takes the least time that it can.
 _ON_CHIP = "1ps"
 
 # The unit for each nvm.timing that runs on both engines. The others need SST.
 OWN_DEVICES = {"builtin": "Nvm", "ddr4": "Ddr4"}
+
+# What runs a core group: the unit itself, or under SST an Ariel with stock caches.
+FRONTENDS = ("builtin", "ariel")
 
 # ("group", 0), ("channel", 1) or ("conductor", 0). Only long links join different partitions.
 Partition = tuple[str, int]
@@ -53,6 +57,12 @@ class Graph:
     def link(self, a: tuple[str, str], b: tuple[str, str], latency: str = _ON_CHIP) -> None:
         """Joins two ends, each a unit's name and one of its ports."""
         self.links.append(Link(End(*a), End(*b), latency))
+
+    def require_distinct_names(self) -> None:
+        """Links know a unit by its name, so in a hand-built graph a twin would get none of them."""
+        for name, count in Counter(unit.name for unit in self.units).items():
+            if count > 1:
+                raise InputError(f"the graph has {count} units called {quoted(name)}")
 
 
 def build_graph(config: Config) -> Graph:

@@ -13,7 +13,7 @@ _Item = TypeVar("_Item")
 @contextmanager
 def progress_line(label: str) -> Iterator[Callable[[int], None]]:
     """Gives a function to call with the simulated time, in picoseconds."""
-    if not _on_a_terminal():
+    if not on_a_terminal():
         yield lambda _now_ps: None
         return
 
@@ -30,7 +30,7 @@ def progress_line(label: str) -> Iterator[Callable[[int], None]]:
 
 def counted(items: Sequence[_Item], label: str) -> Iterable[_Item]:
     """The items, with a bar that shows how many are done."""
-    if not _on_a_terminal():
+    if not on_a_terminal():
         return items
 
     from tqdm import tqdm
@@ -38,5 +38,5 @@ def counted(items: Sequence[_Item], label: str) -> Iterable[_Item]:
     return tqdm(items, desc=label, unit="", leave=False, delay=_QUIET_SECONDS)
 
 
-def _on_a_terminal() -> bool:
+def on_a_terminal() -> bool:
     return sys.stderr is not None and sys.stderr.isatty()

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from secnvm.catalog import PARAMETERS, VERSION
+from secnvm.catalog import VERSION
 from secnvm.config import trace_files
 from secnvm.engine import Engine
 from secnvm.outcome import Outcome
 from secnvm.plan import Plan
+from secnvm.settings import typed
 
 Document = dict[str, Any]
 
@@ -20,7 +21,6 @@ _ZERO_IN_A_HEALTHY_RUN = (
     "core.wrong_values",
     "audit.wrong_values",
 )
-_NUMBER_KINDS = ("count", "choice")
 
 
 def document(**members: object) -> Document:
@@ -49,7 +49,7 @@ def run_result(
         frontend=engine.frontend,
         failure=failure_of(outcome),
         warnings=modified + ([caveat] if caveat else []) + outcome.warnings,
-        config={key: _typed(key, value) for key, value in plan.config.items()},
+        config={key: typed(key, value) for key, value in plan.config.items()},
         stats=outcome.stats,
         host={"seconds": seconds, "peak_bytes": peak_bytes},
     )
@@ -61,13 +61,6 @@ def failure_of(outcome: Outcome) -> str | None:
     stats = outcome.stats
     faults = [f"{name} is {stats[name]}" for name in _ZERO_IN_A_HEALTHY_RUN if stats[name]]
     return "the simulated memory failed: " + ", ".join(faults) if faults else None
-
-
-def _typed(key: str, value: str) -> int | bool | str:
-    kind = PARAMETERS[key]["kind"]
-    if kind == "flag":
-        return value == "true"
-    return int(value) if kind in _NUMBER_KINDS and value.isdigit() else value
 
 
 def relative(result: Document, baseline: Document) -> dict[str, float | None]:

@@ -12,11 +12,21 @@ Settings = Mapping[str, object]
 # The keys that name files for a run to write.
 RECORD_KEYS = ("wpq.journal", "engine.boundary_log")
 
+_NUMBER_KINDS = ("count", "choice")
+
 
 def chosen_settings(settings: Settings | None) -> Config:
     """The user's settings alone, as text."""
     known = {known_name("key", key, PARAMETERS): value for key, value in (settings or {}).items()}
     return {key: _as_text(key, value) for key, value in known.items()}
+
+
+def typed(key: str, value: str) -> int | bool | str:
+    """A value in canonical spelling, as results hold it."""
+    kind = PARAMETERS[key]["kind"]
+    if kind == "flag":
+        return value == "true"
+    return int(value) if kind in _NUMBER_KINDS and value.isdigit() else value
 
 
 def _as_text(key: str, value: object) -> str:

@@ -13,8 +13,8 @@ from secnvm.presets import DEFAULT_MACHINE
 from secnvm.quantities import count
 from secnvm.sst_ariel import Port
 from secnvm.sst_elements import exit_on_bad_input
+from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_channel
 from secnvm.sst_topology import add_units, feed_group, link_latency
-from secnvm.stock_graph import control_latency, core_groups, with_a_controller_per_channel
 
 
 class SecureMemory:

@@ -12,14 +12,14 @@ from secnvm.catalog import PARAMETERS
 from secnvm.config import Settings, Traces, configure
 from secnvm.definitions import Named
 from secnvm.errors import InputError, known_name, quoted
-from secnvm.graph import Graph, Partition, Unit, build_graph
+from secnvm.graph import FRONTENDS, Graph, Partition, Unit, build_graph
 from secnvm.presets import DEFAULT_MACHINE
 from secnvm.sst_ariel import Port, add_feed
 from secnvm.sst_caches import add_caches
 from secnvm.sst_elements import exit_on_bad_input, find_library, require
 from secnvm.sst_graph import load_graph, place_partitions
+from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_group
 from secnvm.sst_stock_memory import add_stock_memory
-from secnvm.stock_graph import FRONTENDS, control_latency, core_groups, with_a_controller_per_group
 
 Components = dict[str, Any]  # Each unit's sst.Component, by name.
 Places = dict[Partition, tuple[int, int]]  # A rank, and one of its threads.
@@ -67,6 +67,7 @@ def add_saved_graph(folder: str | os.PathLike[str]) -> Components:
 
 def add_units(graph: Graph, outcome_file: str | os.PathLike[str]) -> Components:
     """Whatever the partitioner, each core group and each channel stays in one piece."""
+    graph.require_distinct_names()
     find_library()
     places = _places(graph)
     components = {}

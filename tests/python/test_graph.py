@@ -9,6 +9,7 @@ import pytest
 
 import secnvm
 from secnvm.config import configure
+from secnvm.engine import run_embedded
 from secnvm.graph import build_graph
 
 WIDE = {"cores": 4, "core_groups": 2, "nvm.channels": 4, "interconnect.latency": "7ns"}
@@ -52,6 +53,13 @@ def test_a_unit_is_told_its_place_and_only_its_own_keys():
     assert units["group1"]["placement.group"] == "1"
     assert "pub.size" in units["channel3.pub"]
     assert "pub.size" not in units["group1"]
+
+
+def test_two_units_of_one_name_are_refused():
+    graph = graph_of("insecure")
+    graph.add("channel0.nvm", "Nvm", configure("insecure"), ("channel", 0))
+    with pytest.raises(secnvm.InputError, match=r"2 units called 'channel0\.nvm'"):
+        run_embedded(graph, print)
 
 
 def test_a_graph_needs_neither_the_native_module_nor_other_packages():

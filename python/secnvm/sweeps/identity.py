@@ -17,6 +17,9 @@ from secnvm.sweeps.jobs import Job
 _INPUT_KEYS = ("trace.files", "workload.graph")
 # A preset acts only through the configuration, so a new scheme leaves the stored results good.
 _NO_PART_OF_THE_MODEL = (
+    "preset.py",
+    "preset_machines.py",
+    "preset_schemes.py",
     "presets.py",
     "checkup.py",
     "definitions.py",

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from secnvm.progress import _on_a_terminal
+from secnvm.progress import on_a_terminal
 from secnvm.sweeps.jobs import run_in
 from secnvm.sweeps.tasks import Reply
 
@@ -14,7 +14,7 @@ _LAYOUT = "{n_fmt}/{total_fmt} runs |{bar}| {elapsed} so far, {remaining} left{p
 @contextmanager
 def progress_bar(total: int, notes: Sequence[str]) -> Iterator[Callable[[Sequence[Reply]], None]]:
     """Gives a function to call with the replies that have just come in."""
-    if not total or not _on_a_terminal():
+    if not total or not on_a_terminal():
         yield lambda _replies: None
         return
 

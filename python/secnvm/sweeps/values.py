@@ -12,10 +12,10 @@ from secnvm.config import chosen_settings, trace_paths
 from secnvm.definitions import Definition, Machine, Scheme
 from secnvm.engine import ENGINES
 from secnvm.errors import InputError, known_name, quoted, require_count
+from secnvm.graph import FRONTENDS
 from secnvm.plan import RECORD_KEYS
 from secnvm.presets import WORKLOAD_SUITES
-from secnvm.results import _typed
-from secnvm.stock_graph import FRONTENDS
+from secnvm.settings import typed
 
 # What a run takes beside its keys. A sweep sets and varies them in the same way.
 ARGUMENTS = ("scheme", "machine", "workload", "engine", "ranks", "frontend")
@@ -56,7 +56,7 @@ def checked_value(name: str, given: object, folder: Path) -> Value:
     if name == "workload.graph" and given:
         return Value(str(given), _input_file("edge list", str(given), folder))
     text = _native.canonical(chosen_settings({name: given}))[name]
-    return Value(_typed(name, text), text)
+    return Value(typed(name, text), text)
 
 
 def checked_traces(given: object, folder: Path) -> Value:

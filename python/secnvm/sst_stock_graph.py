@@ -6,8 +6,6 @@ from secnvm.catalog import UNIT_TYPES
 from secnvm.config import Config
 from secnvm.graph import End, Graph, Unit
 
-FRONTENDS = ("builtin", "ariel")
-
 _GROUP = "CoreGroup"
 
 # The keys that all of a channel's units agree on, and the two that it takes from the group.
