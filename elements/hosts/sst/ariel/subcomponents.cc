@@ -91,7 +91,8 @@ class ArielFeed final : public ArielFrontend, private Host {
       refusal_ = getParentComponentName() + " needs a secnvm.ArielPort in each of its memory slots";
     }
     if (refusal_.empty()) return group_->start();
-    send(control_port, BadInput{refusal_}, {});
+    outgoing() = BadInput{refusal_};
+    send(control_port, {});
   }
 
   bool on_cycle(SST::Cycle_t /*cycle*/) {
