@@ -24,6 +24,7 @@ _MEMBERS = ("name", "base", "summary", "set", "format")
 _SUFFIX = ".toml"
 # No star and no brackets: tables use those to mark a changed scheme.
 _NAME = re.compile(r"\w([\w .+-]{0,38}[\w+])?")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _MOST_BASES = 16
 _KEYS_OF_A_RUN = dict.fromkeys(
     ("seed", "workload", "workload.graph", "trace.files", *RECORD_KEYS), "belongs to a run"
@@ -88,6 +89,8 @@ class Definition:
 
     def _read(self, source: Source, depth: int, file: Path | None = None) -> None:
         members = source.known_members(_MEMBERS, _FORMAT)
+        if not members:
+            raise source.mistake(f"it is empty; a {self._KIND} has a base, or keys under [set]")
         with source.blaming("name"):
             name = self._own_name(members.get("name", file.stem if file else ""))
         with source.blaming("summary"):
@@ -207,7 +210,7 @@ def _as_argument(file: Path) -> str:
 
 
 def _line_of_text(member: str, given: object) -> str:
-    if not isinstance(given, str) or not (line := " ".join(given.split())).isprintable():
+    if not isinstance(given, str) or _CONTROL.search(line := " ".join(given.split())):
         raise InputError(f"{member} = {quoted(str(given))}: expected text in quotes")
     return line
 

@@ -125,6 +125,8 @@ def test_a_reproduction_draws_it_beside_the_papers_own():
         ("format = 2", "line 1: format = '2': this secnvm reads 1"),
         ('base = "bad.toml"', "line 1: the bases go round in a circle"),
         ('base = "absent.toml"', "line 1: the scheme file 'absent.toml' cannot be read"),
+        ("# Nothing yet.", "it is empty"),
+        (r'summary = "\u001b[2J"', "line 1: summary = "),
         ("set = 1", "line 1: set must be a table"),
         ("base = anubis", "not valid TOML.*line 1"),
     ],
