@@ -42,6 +42,7 @@ build: .venv/package.stamp | tools
 		-DSECNVM_RECORDER=$(WITH_STOCK)
 	@cmake --build build --parallel $(JOBS) --target secnvm_package
 	@cmake --install build --prefix "$(CURDIR)/python" >/dev/null
+	@$(BIN)/python -m compileall -q python/secnvm
 
 demo: build
 	$(BIN)/secnvm compare --scheme anubis --scheme thoth --workload transactions \
