@@ -148,6 +148,25 @@ def test_it_agrees_with_the_statistics_and_changes_none(file, scheme):
     assert counts["wpq", "commit"] == stats["wpq.commits"]
 
 
+def test_a_prefetch_is_no_miss_and_leads_from_the_miss_before_it(tmp_path, file):
+    ahead = {"metadata_cache.prefetch": "next-block"}
+    result, timeline = one_core(tmp_path, file, "R 0x1000\n", settings=ahead)
+    [wanted] = timeline.find("metadata_cache", "counter miss")
+    [guessed] = timeline.find("metadata_cache", "counter prefetch")
+    assert guessed["args"]["block"] == wanted["args"]["block"] + 1
+    assert path_to(guessed) == [
+        *path_to(wanted),
+        ("tree_updater", "prefetch"),
+        ("metadata_cache", "counter prefetch"),
+    ]
+    lookups = Counter(
+        piece["name"].split()[1] for piece in timeline.slices if piece["unit"] == "metadata_cache"
+    )
+    stats = result["stats"]
+    assert lookups["prefetch"] == stats["metadata_cache.prefetches"]
+    assert lookups["miss"] == sum(stats[f"{k}_cache.misses"] for k in ("counter", "mac", "tree"))
+
+
 def test_write_backs_lead_back_to_a_request(tmp_path, file):
     text = "".join(f"W {page << 24:#x}\nF {page << 24:#x}\nS\n" for page in range(12))
     small = {"counter_cache.size": "1KiB", "tree_cache.size": "1KiB"}

@@ -81,9 +81,12 @@ class TreeUpdater(Follower):
         # One handler can start several fills and write-backs. This is what leads to them all.
         self.trigger: Slice | None = None
         self.acknowledged = -1  # The job whose commit has just been.
+        self.suggested = False  # The message in hand is a CacheSuggestion.
 
     def start_handling(self, cause: Slice | None) -> None:
         self.cause = self.trigger = cause
+        # The log names every other message that the cache sends.
+        self.suggested = self.name == "Other" and self.port.port == "cache"
 
     def timed(self, ticket: int) -> Slice | None:
         return self.jobs.get(ticket)
@@ -142,6 +145,11 @@ class TreeUpdater(Follower):
             _fill_gaps(piece, "prepare", "queue", self.now)
             self.end(piece)
 
+    @on("out", "CacheLookup")
+    def look_up(self, block: int, *_: int) -> None:
+        if self.suggested:
+            self.end(self.begin("prefetches", "prefetch", block=block))
+
     @on("note", "fill")
     def fill(self, block: int) -> None:
         self.cause = self.trigger
@@ -166,14 +174,15 @@ class TreeUpdater(Follower):
 class MetadataCache(Follower):
     @on("in", "CacheLookup")
     def look_up(self, block: int, kind: int, level: int) -> None:
-        piece = self.begin("lookups", f"{KINDS[kind]} hit", block=block, kind=KINDS[kind])
+        what = "prefetch" if self.cause and self.cause.name == "prefetch" else "hit"
+        piece = self.begin("lookups", f"{KINDS[kind]} {what}", block=block, kind=KINDS[kind])
         if level:
             piece.arguments["level"] = level
 
     @on("note", "miss")
     def miss(self) -> None:
         if self.cause:
-            self.cause.name = f"{self.cause.arguments['kind']} miss"
+            self.cause.name = self.cause.name.replace("hit", "miss")
 
     @on("out", "CacheAnswer")
     def answer(self, _block: int, victim: int | None = None) -> None:
