@@ -104,3 +104,14 @@ def test_a_key_that_varies_with_the_scheme_is_part_of_its_name():
     source = table(rows, ["wpq.entries"], [["scheme", "wpq.entries"]])
     picture = drawn(source, "speedup", read_grid(source).scheme_called("THOTH"))
     assert picture.rows == [["thoth (wpq.entries=8)", 1], ["thoth (wpq.entries=2)", 4]]
+
+
+def test_a_varied_policy_does_not_hide_the_star_of_one_that_is_set():
+    changed = "this is not '{}' as defined, since it has {}"
+    both = changed.format("anubis", "policy.reach=eager, policy.tree=none")
+    one = changed.format("thoth", "policy.reach=eager")
+    rows = [
+        row(scheme, "btree", 1, warnings=[warning], **{"policy.reach": "eager"})
+        for scheme, warning in (("anubis", both), ("thoth", one))
+    ]
+    assert read_grid(table(rows, ["policy.reach"])).schemes == ["anubis*", "thoth"]

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -101,11 +102,12 @@ class _Sweep:
             if axis != ("seed",) and not set(axis) & set(_NAMES)
         ]
         # Where a policy varies, the picture says so in any case.
-        varies = any(key.startswith("policy.") for key in self._varied)
+        shown = {key for key in self._varied if key.startswith("policy.")}
         self._changed = {
             _member(row, "scheme", str)
-            for row in ([] if varies else self.rows)
-            if any(each.startswith(CHANGED_POLICIES) for each in _list(row, "warnings", str))
+            for row in self.rows
+            for each in _list(row, "warnings", str)
+            if each.startswith(CHANGED_POLICIES) and set(re.findall(r"([\w.]+)=", each)) - shown
         }
 
     def run(self, row: Mapping[str, Any]) -> tuple[Place, Run]:
