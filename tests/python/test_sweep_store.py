@@ -4,6 +4,7 @@ import csv
 import dataclasses
 import errno
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -237,6 +238,46 @@ def test_the_tables_load_in_one_line(tmp_path, troubled):
         assert list(table["wpq.entries"]) == [16, 32, 16, 32]
     saved = json.loads((tmp_path / "results.json").read_bytes())
     assert (saved["format"], saved["varied"], saved["data"]) == (1, ["wpq.entries"], rows)
+
+
+def test_the_manual_s_numpy_line_gives_a_failed_run_no_count(tmp_path, troubled, trace):
+    manual = (Path(__file__).parents[2] / "docs" / "sweeps.md").read_text()
+    [options] = re.findall(r'numpy.genfromtxt\(\s*"seeds/results.csv",(.*?)\)', manual, re.DOTALL)
+    traces = [trace.rename(tmp_path / "run#1.trace")]
+    grid = {"schemes": GRID["schemes"], "traces": traces, "vary": GRID["vary"]}
+    rows = secnvm.sweep(grid, tmp_path)["data"]
+    array = numpy.genfromtxt(tmp_path / "results.csv", **eval(f"dict({options})"))
+    writes = [row["nvm.writes.total"] for row in rows]
+    assert array["nvm.writes.total"].tolist() == writes
+    assert writes[:2] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("grid", "unlike"),
+    [
+        ({"schemes": ["anubis", "secpm"], "machine": "secpm"}, False),
+        ({"schemes": ["anubis", "secpm"], "vary": {"machine": ["secpm", "thoth"]}}, True),
+        ({"together": {"scheme": ["anubis", "secpm"], "wpq.entries": [16, 32]}}, True),
+        ({"together": {"scheme": ["anubis", "secpm"], "machine": ["thoth", "secpm"]}}, False),
+    ],
+)
+def test_unlike_queues_are_noticed_anywhere_in_the_grid(tmp_path, trace, grid, unlike):
+    caveats = secnvm.sweep(grid | {"traces": [trace]}, tmp_path)["caveats"]
+    assert ["differ in wpq.merge" in caveat for caveat in caveats] == [True] * unlike
+
+
+def test_a_bad_folder_for_the_plots_is_refused_before_any_run(tmp_path):
+    (tmp_path / "plots").touch()
+    with pytest.raises(InputError, match="cannot put pictures"):
+        secnvm.sweep(GRID, tmp_path, plots=True)
+    assert not stored(tmp_path)
+
+
+def test_results_that_cannot_be_drawn_are_said_to_be_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr("secnvm.pictures.source._MOST_NAMES", 1)
+    with pytest.raises(InputError, match=r"tables are written.*it has 2 schemes"):
+        secnvm.sweep(GRID | {"vary": {}}, tmp_path, plots=True)
+    assert (tmp_path / "results.csv").exists()
 
 
 def test_a_trace_s_name_stays_text(tmp_path, trace, monkeypatch):

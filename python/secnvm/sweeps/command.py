@@ -3,9 +3,11 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
-from secnvm.pictures.plot import plot
+from secnvm.errors import InputError
+from secnvm.pictures.plot import plot, writable_folder
 from secnvm.results import Document, unlike_queues
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import Description, Grid, Labels, described, make_grid
@@ -14,6 +16,8 @@ from secnvm.sweeps.store import open_store
 from secnvm.sweeps.table import save_tables, table_of
 from secnvm.sweeps.tasks import Workers
 from secnvm.sweeps.workers import with_workers
+
+_PLOTS = "plots"
 
 
 def sweep(
@@ -25,14 +29,19 @@ def sweep(
     With `plots`, `secnvm.plot` then draws the results into its folder plots/.
     Under mpirun, the first rank gets the document and the others get None.
     """
-    document = with_workers(lambda workers: _sweep(make_grid(grid), out, workers), jobs)
+    document = with_workers(lambda workers: _sweep(make_grid(grid), out, workers, plots), jobs)
     if document and plots:
-        document["plots"] = plot(document, Path(out, "plots"))
+        try:
+            document["plots"] = plot(document, Path(out, _PLOTS))
+        except InputError as error:
+            raise InputError(f"the tables are written, but cannot be drawn: {error}") from None
     return document
 
 
-def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers) -> Document:
+def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers, plots: bool) -> Document:
     with open_store(out) as store:
+        if plots:
+            writable_folder(Path(out, _PLOTS))
         batch = run_grids([grid], store, workers)
         rows = tidy_rows(grid, batch)
         table = table_of(grid, rows, _unfair(grid))
@@ -68,9 +77,11 @@ def _scope(runs: Sequence[Labels], total: int) -> str:
 
 
 def _unfair(grid: Grid) -> list[str]:
-    """What `compare` would say of the runs that differ from the first in their scheme alone."""
-    first = grid.labels[0] | {"scheme": ""}
-    pairs = zip(grid.labels, grid.jobs, strict=True)
-    return unlike_queues(
-        [{"config": j.config} for run, j in pairs if run | {"scheme": ""} == first]
-    )
+    """What `compare` would say of runs that differ in their scheme alone, each thing once."""
+    tied = next((names for names in grid.together if "scheme" in names), ["scheme"])
+    of_the_scheme = set(tied) - {"machine", "workload"}
+    compared = defaultdict(list)
+    for run, job in zip(grid.labels, grid.jobs, strict=True):
+        compared[tuple(run[name] for name in run if name not in of_the_scheme)].append(job)
+    caveats = (unlike_queues([{"config": j.config} for j in jobs]) for jobs in compared.values())
+    return list(dict.fromkeys(chain.from_iterable(caveats)))
