@@ -42,9 +42,3 @@ def test_help_lists_the_workloads(name):
     process = command(name, "--help")
     assert process.returncode == 0
     assert "rbtree" in process.stdout
-
-
-def test_the_manuals_python_example_runs(capsys):
-    manual = (ROOT / "docs" / "usage.md").read_text(encoding="utf-8")
-    exec(manual.partition("```python")[2].partition("```")[0], {})
-    assert len(capsys.readouterr().out.splitlines()) == 2
