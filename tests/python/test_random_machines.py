@@ -34,6 +34,7 @@ CEILINGS = {
     "workload.transaction_size": "1KiB",
     "workload.instructions_between": "1000",
     "pub.size": "64KiB",
+    "interconnect.latency": "100ns",
 } | {
     key: "128KiB"
     for key in RANGES
@@ -55,25 +56,35 @@ def random_value(random, key):
     return f"{min(max(value, least), most)}{unit}"
 
 
-def fits(scheme, machine, settings):
+def contract(scheme, machine, settings):
+    """None if the model refuses the settings."""
     try:
-        make_plan(scheme, machine, None, (), settings).check()
+        plan = make_plan(scheme, machine, None, (), settings)
+        plan.check()
     except secnvm.InputError:
-        return False
-    return True
+        return None
+    return plan.contract
 
 
 def random_case(number):
-    """Changes one key after another, and keeps each change that the model accepts."""
+    """Changes one key after another, and keeps each change that the model accepts.
+
+    Half of the cases keep their scheme's policies, and none gives up a contract that it has.
+    """
     random = Random(number)
     scheme, machine = SCHEMES[number % len(SCHEMES)], random.choice(MACHINES)
     settings = SMALL | {"seed": number}
-    if not fits(scheme, machine, settings):
+    if not contract(scheme, machine, settings):
         settings["wpq.metadata_entries"] = 0  # SCUE's few are not enough for every scheme.
     keys = ["workload", *random.sample(SHAPING, KEYS_TRIED // 4), *random.sample(KEYS, KEYS_TRIED)]
+    if random.random() < 0.5:
+        keys = [key for key in keys if not key.startswith("policy.")]
+    promised = contract(scheme, machine, settings)
     for key in keys:
-        if fits(scheme, machine, changed := settings | {key: random_value(random, key)}):
-            settings = changed
+        changed = settings | {key: random_value(random, key)}
+        now = contract(scheme, machine, changed)
+        if now and (now != "none" or promised == "none"):
+            settings, promised = changed, now
     return scheme, machine, settings
 
 
