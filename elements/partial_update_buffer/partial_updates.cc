@@ -8,8 +8,11 @@ namespace {
 class PartialUpdates final : public Persistence {
  public:
   // An entry has no room for the major, so an overflow persists the block at once (§IV-A).
-  [[nodiscard]] Action on_change(const MetadataChange& change) const override {
+  [[nodiscard]] Action on_change(const MetadataChange& change) override {
     return change.overflowed ? Action::write_block : Action::keep_dirty;
+  }
+  [[nodiscard]] bool may_write_block(BlockKind kind) const override {
+    return kind == BlockKind::counter;
   }
   [[nodiscard]] bool durable() const override { return true; }
   [[nodiscard]] bool logs_partial_updates() const override { return true; }

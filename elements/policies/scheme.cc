@@ -14,9 +14,9 @@ Scheme::Scheme(const Settings& settings)
       tree(tree_axis.make(settings, counters.get())),
       reach_policy(tree ? reach_axis.make(settings) : nullptr),
       layout(settings, shape()),
+      grouping(grouping_axis.make(settings)),
       counter_persistence(counter_persistence_axis.make(settings)),
       mac_persistence(mac_persistence_axis.make(settings)),
-      grouping(grouping_axis.make(settings)),
       schedule(schedule_axis.make(settings)),
       recovery_aid(
           recovery_aid_axis.make(settings, layout, counter_persistence->recovers_by_trial())),
@@ -42,12 +42,9 @@ bool Scheme::has_pub() const {
 }
 
 size_t Scheme::metadata_per_write() const {
-  const auto may_write = [](const Persistence& persistence, bool overflowed) {
-    return persistence.on_change({0, overflowed}) == Persistence::Action::write_block;
-  };
   size_t blocks = written_through_levels;
-  if (counters && may_write(*counter_persistence, true)) ++blocks;
-  if (has_mac_blocks() && may_write(*mac_persistence, false)) ++blocks;
+  if (counters && counter_persistence->may_write_block(BlockKind::counter)) ++blocks;
+  if (has_mac_blocks() && mac_persistence->may_write_block(BlockKind::mac)) ++blocks;
   if (has_pub()) ++blocks;
   return blocks + (recovery_aid ? tracked_per_write() : 0);
 }
@@ -99,7 +96,7 @@ void Scheme::decrypt_unverified(Block& contents, BlockNumber data, uint64_t coun
 }
 
 void Scheme::serialize(Archive& archive) {
-  archive(*schedule);
+  archive(*counter_persistence, *mac_persistence, *schedule);
   if (recovery_aid) archive(*recovery_aid);
 }
 

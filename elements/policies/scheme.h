@@ -35,10 +35,10 @@ class Scheme {
   const std::unique_ptr<const IntegrityTree> tree;
   const std::unique_ptr<const Reach> reach_policy;
   const Layout layout;
-  const std::unique_ptr<const Persistence> counter_persistence;
-  const std::unique_ptr<const Persistence> mac_persistence;
   const std::unique_ptr<const Grouping> grouping;
-  // These two have state, which belongs to the TreeUpdater.
+  // These four may have state, which belongs to the TreeUpdater.
+  const std::unique_ptr<Persistence> counter_persistence;
+  const std::unique_ptr<Persistence> mac_persistence;
   const std::unique_ptr<Schedule> schedule;
   const std::unique_ptr<RecoveryAid> recovery_aid;
   // Levels 1 to this go into each write's commit, as in Triad-NVM.

@@ -19,8 +19,9 @@ void TreeUpdater::seal_persist(Ticket ticket, Job& job) {
     const bool overflowed = persist.cause == Persist::Cause::overflow;
     const Block& before = store_.at(counter_slot.block).contents;
     const bool jumped = counter > scheme_.counter_value(before, data) + 1;
-    const auto action = scheme_.counter_persistence->on_change({counter, overflowed, jumped});
-    turned_dirty.counter = install(counter_slot, persist.counters, action, commit);
+    const MetadataChange change{counter_slot.block, counter_slot.index, counter, overflowed,
+                                jumped};
+    turned_dirty.counter = install(change, persist.counters, *scheme_.counter_persistence, commit);
     if (turned_dirty.counter && scheme_.tracks_counters())
       scheme_.recovery_aid->record(counter_slot.block, commit);
   }
@@ -29,8 +30,8 @@ void TreeUpdater::seal_persist(Ticket ticket, Job& job) {
     const Slot slot = layout_.mac_of(data);
     Block macs = store_.at(slot.block).contents;
     set_mac_in(macs, slot.index, persist.tags.mac);
-    const auto action = scheme_.mac_persistence->on_change({counter, false});
-    turned_dirty.mac = install(slot, macs, action, commit);
+    turned_dirty.mac =
+        install({slot.block, slot.index, counter}, macs, *scheme_.mac_persistence, commit);
   }
 
   if (persist.cause != Persist::Cause::reencryption) {
@@ -84,20 +85,20 @@ void TreeUpdater::seal_write_back(Ticket ticket, const Job& job) {
 }
 
 // Tells whether this turned a clean block dirty.
-bool TreeUpdater::install(Slot slot, const Block& contents, Persistence::Action action,
-                          Commit& commit) {
-  Resident& resident = store_.at(slot.block);
+bool TreeUpdater::install(const MetadataChange& change, const Block& contents,
+                          Persistence& persistence, Commit& commit) {
+  Resident& resident = store_.at(change.block);
   // Re-encryption changes the counter block once, and not again with each of the page's blocks.
   if (contents == resident.contents) return false;
   resident.contents = contents;
-  if (action == Persistence::Action::write_block) {
-    commit.write(slot.block, layout_.kind_of(slot.block), contents);
-    set_dirty(slot.block, resident, false);
+  if (persistence.on_change(change) == Persistence::Action::write_block) {
+    commit.write(change.block, layout_.kind_of(change.block), contents);
+    set_dirty(change.block, resident, false);
     return false;
   }
   const bool was_clean = !resident.dirty;
-  set_dirty(slot.block, resident, true);
-  resident.dirty_slots.set(slot.index);
+  set_dirty(change.block, resident, true);
+  resident.dirty_slots.set(change.index);
   return was_clean;
 }
 

@@ -181,7 +181,8 @@ class TreeUpdater final : public Unit {
   void seal_persist(Ticket ticket, Job& job);
   void seal_oldest_root();
   void seal_write_back(Ticket ticket, const Job& job);
-  bool install(Slot slot, const Block& contents, Persistence::Action action, Commit& commit);
+  bool install(const MetadataChange& change, const Block& contents, Persistence& persistence,
+               Commit& commit);
   void update_path(const Job& job, Commit& commit);
   void count_hashes(const Job& job);
   void complete(Commit& commit);

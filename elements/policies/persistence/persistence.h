@@ -1,6 +1,7 @@
 // What a write does about the counter block, or the MAC block, that it has just changed on chip.
 #pragma once
 
+#include "kernel/archive.h"
 #include "kernel/block.h"
 #include "policies/section.h"
 
@@ -9,6 +10,8 @@ namespace secnvm {
 class RecoveryWorkspace;
 
 struct MetadataChange {
+  BlockNumber block;        // The counter block or the MAC block,
+  size_t index = 0;         // and which of its counters or MACs.
   uint64_t counter = 0;     // The written block's new counter.
   bool overflowed = false;  // More of this metadata block changed than one write's part.
   bool jumped = false;      // The counter grew by more than one.
@@ -23,7 +26,11 @@ class Persistence {
 
   virtual ~Persistence() = default;
 
-  [[nodiscard]] virtual Action on_change(const MetadataChange& change) const = 0;
+  // Called once for each change, in the order of the commits. It does not hear of evictions.
+  [[nodiscard]] virtual Action on_change(const MetadataChange& change) = 0;
+
+  // Whether on_change() can ever answer write_block, for which the queue must then have room.
+  [[nodiscard]] virtual bool may_write_block(BlockKind /*kind*/) const { return true; }
 
   // Whether recover() can bring back every committed change.
   [[nodiscard]] virtual bool durable() const = 0;
@@ -37,8 +44,11 @@ class Persistence {
   // Whether recover() goes by the check bits, and so wants the recovery aid to say where to look.
   [[nodiscard]] virtual bool recovers_by_trial() const { return false; }
 
-  // Brings the NVM's blocks of this kind up to date after a crash.
+  // Brings the NVM's blocks of this kind up to date after a crash. It is called on a fresh copy of
+  // the policy, since whatever on_change() remembered was volatile.
   virtual void recover(RecoveryWorkspace& /*workspace*/, BlockKind /*kind*/) const {}
+
+  virtual void serialize(Archive& /*archive*/) {}
 };
 
 inline Axis<Persistence> counter_persistence_axis{policy_section, "policy.counter_persistence",

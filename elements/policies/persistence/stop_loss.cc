@@ -18,7 +18,7 @@ class StopLoss final : public Persistence {
  public:
   explicit StopLoss(const Settings& settings) : interval_(stop_loss(settings)) {}
 
-  [[nodiscard]] Action on_change(const MetadataChange& change) const override {
+  [[nodiscard]] Action on_change(const MetadataChange& change) override {
     const bool due = change.overflowed || change.jumped || change.counter % interval_ == 0;
     return due ? Action::write_block : Action::keep_dirty;
   }

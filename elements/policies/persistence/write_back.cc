@@ -6,9 +6,10 @@ namespace {
 
 class WriteBack final : public Persistence {
  public:
-  [[nodiscard]] Action on_change(const MetadataChange& /*change*/) const override {
+  [[nodiscard]] Action on_change(const MetadataChange& /*change*/) override {
     return Action::keep_dirty;
   }
+  [[nodiscard]] bool may_write_block(BlockKind /*kind*/) const override { return false; }
   [[nodiscard]] bool durable() const override { return false; }
 };
 

@@ -6,7 +6,7 @@ namespace {
 
 class WriteThrough final : public Persistence {
  public:
-  [[nodiscard]] Action on_change(const MetadataChange& /*change*/) const override {
+  [[nodiscard]] Action on_change(const MetadataChange& /*change*/) override {
     return Action::write_block;
   }
   [[nodiscard]] bool durable() const override { return true; }
