@@ -40,7 +40,7 @@ target_link_libraries(secnvm_compression INTERFACE ZLIB::ZLIB LibLZMA::LibLZMA $
 # Units and policies register themselves, so a new file is all that one needs. An object library
 # keeps the linker from dropping files that nothing refers to.
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS elements/*.cc)
-list(FILTER model_sources EXCLUDE REGEX "/elements/hosts/(sst|python)/")
+list(FILTER model_sources EXCLUDE REGEX "/elements/hosts/(sst/|python/|plugins.cc)")
 add_library(secnvm_model OBJECT ${model_sources})
 target_include_directories(secnvm_model PUBLIC elements)
 target_link_libraries(secnvm_model PUBLIC OpenSSL::Crypto secnvm_compression)
@@ -54,7 +54,9 @@ endif()
 target_link_options(secnvm_model INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
 unity_by_folder(secnvm_model ${PROJECT_SOURCE_DIR}/elements)
 
+include(SharedModel)
 include(Catalog)
+include(InstallModel)
 
 # SKBUILD means that the Python package is being built, by pip or by the Makefile.
 if(SKBUILD)
@@ -67,9 +69,9 @@ if(SKBUILD AND TARGET secnvm_sst)
 endif()
 
 add_executable(ddr4_traces EXCLUDE_FROM_ALL experiments/ddr4_traces.cc)
-target_link_libraries(ddr4_traces PRIVATE secnvm_model)
+target_link_libraries(ddr4_traces PRIVATE secnvm::model)
 add_executable(counter_overflows EXCLUDE_FROM_ALL experiments/counter_overflows.cc)
-target_link_libraries(counter_overflows PRIVATE secnvm_model)
+target_link_libraries(counter_overflows PRIVATE secnvm::model)
 
 if(SECNVM_TESTS)
   enable_testing()

@@ -13,7 +13,7 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
-CXX_FILES = $(shell find elements examples experiments include recorder tests \
+CXX_FILES = $(shell find cmake elements examples experiments include recorder tests \
 	-name '*.cc' -o -name '*.[ch]')
 
 # Configuring takes a second, so it is done every time. That is how a new SST is noticed.
@@ -75,7 +75,7 @@ reference: build
 	$(BIN)/secnvm reference > docs/reference.md
 
 clean:
-	rm -rf build .venv python/secnvm/*.so python/secnvm/catalog.json python/secnvm/libexec
+	rm -rf build .venv python/secnvm/*.so $(addprefix python/secnvm/,catalog.json cmake include libexec)
 
 tools:
 	@$(call need,$(CXX) --version,a C++17 compiler,g++,gcc-c++)

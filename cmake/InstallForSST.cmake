@@ -1,19 +1,15 @@
 # install_for_sst(TARGET...) installs the element libraries as SST's users expect, for use with no
 # virtual environment: beside the Python files that `import sst.secnvm` needs, with a test suite,
-# and registered. A build of the Python package does so only if asked for `--component sst`.
-include(GNUInstallDirs)
+# and registered.
 
 function(install_for_sst)
-  set(library_dir ${CMAKE_INSTALL_LIBDIR}/secnvm)
+  set(library_dir ${SECNVM_LIBRARY_DIR})
   set(tests_dir ${CMAKE_INSTALL_DATADIR}/secnvm/tests)
-  set(component COMPONENT sst)
-  if(SKBUILD)
-    list(APPEND component EXCLUDE_FROM_ALL)
-  endif()
+  set(component ${SECNVM_SST_COMPONENT})
 
   file(GLOB python_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/secnvm/*.py)
   install(TARGETS ${ARGN} LIBRARY DESTINATION ${library_dir} ${component})
-  install(FILES ${python_files} ${SECNVM_CATALOG} DESTINATION ${library_dir} ${component})
+  install(FILES ${python_files} DESTINATION ${library_dir} ${component})
   install(FILES ${PROJECT_SOURCE_DIR}/include/secnvm_persist.h
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${component})
   install(FILES ${PROJECT_SOURCE_DIR}/tests/sst/installed/testsuite_default_secnvm.py

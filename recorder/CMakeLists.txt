@@ -1,12 +1,12 @@
 add_executable(secnvm-collector collector.cc thread_trace.cc)
-target_link_libraries(secnvm-collector PRIVATE secnvm_model)
+target_link_libraries(secnvm-collector PRIVATE secnvm::model)
 set_target_properties(secnvm-collector PROPERTIES UNITY_BUILD ${SECNVM_UNITY})
 
 # A Valgrind tool is a static program with no C library, at an address that programs leave free.
 file(GLOB tool_sources CONFIGURE_DEPENDS valgrind_tool/*.c)
 add_executable(secnvm_tool ${tool_sources})
 set_target_properties(secnvm_tool PROPERTIES OUTPUT_NAME secnvm-amd64-linux
-                                             POSITION_INDEPENDENT_CODE OFF)
+                                             POSITION_INDEPENDENT_CODE OFF INSTALL_RPATH "")
 remove_sanitizers(secnvm_tool)
 target_include_directories(secnvm_tool PRIVATE .)
 target_include_directories(secnvm_tool SYSTEM PRIVATE ${VALGRIND_INCLUDE_DIRS})

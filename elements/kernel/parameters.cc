@@ -2,16 +2,17 @@
 
 #include <array>
 
+#include "kernel/assembly.h"
 #include "kernel/machine.h"
 #include "kernel/text.h"
 
 namespace secnvm {
 namespace {
 
-uint64_t declared_bound(const std::string& text, Dimension dimension) {
+uint64_t declared_bound(const std::string& key, const std::string& text, Dimension dimension) {
   const std::optional<uint64_t> bound = parse_quantity(text, dimension);
-  ensure(bound.has_value(), "a parameter's bounds are written in its own unit");
-  return bound.value_or(0);
+  if (!bound) throw std::logic_error(key + " has a bound that is not in its unit: " + text);
+  return *bound;
 }
 
 }  // namespace
@@ -27,15 +28,17 @@ void Parameter::refuse(const Settings& settings, const std::string& reason) cons
 
 const std::string& Parameter::text(const Settings& settings) const {
   const auto found = settings.find(key_);
-  return found != settings.end() ? found->second : default_text_;
+  if (found != settings.end()) return found->second;
+  if (const Assembly* assembly = Assembly::current()) assembly->require_listed(*this);
+  return default_text_;
 }
 
 Ranged::Ranged(Dimension dimension, Section& section, std::string key, std::string default_text,
                const std::string& least, const std::string& most, std::string help)
     : Parameter(section, std::move(key), std::move(default_text), std::move(help)),
       dimension_(dimension),
-      least_(declared_bound(least, dimension)),
-      most_(declared_bound(most, dimension)) {}
+      least_(declared_bound(this->key(), least, dimension)),
+      most_(declared_bound(this->key(), most, dimension)) {}
 
 std::string Ranged::kind() const {
   constexpr std::array names = {"count", "size", "time", "cycles", "frequency", "share", "number"};
@@ -99,7 +102,9 @@ std::string Choice::canonical(const Settings& settings) const {
 }
 
 void Choice::add_option(const std::string& name, std::string help) {
-  ensure(options_.emplace(name, std::move(help)).second, "a choice is registered once");
+  if (!options_.emplace(name, std::move(help)).second) {
+    throw std::logic_error(key() + " already has a choice called " + in_quotes(name));
+  }
 }
 
 std::vector<std::string> Choice::names() const {

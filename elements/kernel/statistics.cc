@@ -2,10 +2,12 @@
 
 #include <deque>
 
+#include "kernel/text.h"
+
 namespace secnvm {
 namespace {
 
-// Filled while the library loads, and constant from then on.
+// Filled while the library and its plug-ins load, and constant from then on.
 std::deque<StatisticSpec>& declared() {
   static std::deque<StatisticSpec> specs;
   return specs;
@@ -15,7 +17,9 @@ std::deque<StatisticSpec>& declared() {
 
 Statistic declare_statistic(StatisticSpec spec) {
   for (const StatisticSpec& other : declared()) {
-    ensure(other.name != spec.name, "a statistic is declared once");
+    if (other.name == spec.name) {
+      throw std::logic_error("there is already a statistic called " + in_quotes(spec.name));
+    }
   }
   declared().push_back(std::move(spec));
   return {declared().size() - 1};

@@ -5,7 +5,7 @@
 namespace secnvm {
 namespace {
 
-// Filled while the library loads, and constant from then on.
+// Filled while the library and its plug-ins load, and constant from then on.
 std::map<std::string, UnitType>& registered() {
   static std::map<std::string, UnitType> types;
   return types;
@@ -15,7 +15,9 @@ std::map<std::string, UnitType>& registered() {
 
 void register_unit_type(UnitType type) {
   const std::string name = type.name;
-  ensure(registered().emplace(name, std::move(type)).second, "a unit type is registered once");
+  if (!registered().emplace(name, std::move(type)).second) {
+    throw std::logic_error("there is already a unit type called " + in_quotes(name));
+  }
 }
 
 const std::map<std::string, UnitType>& unit_types() { return registered(); }

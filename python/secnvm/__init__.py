@@ -29,7 +29,9 @@ if TYPE_CHECKING:
         trace_convert,
         trace_info,
     )
+    from secnvm.catalog import load_plugins
     from secnvm.definitions import Machine, Scheme
+    from secnvm.plugins import cmake_dir
     from secnvm.recorder.record import record
     from secnvm.reproduction.command import reproduce
     from secnvm.surveys.command import survey
@@ -40,9 +42,11 @@ __all__ = [
     "Machine",
     "Scheme",
     "attack",
+    "cmake_dir",
     "compare",
     "crash",
     "doctor",
+    "load_plugins",
     "plot",
     "record",
     "reference",
@@ -59,6 +63,8 @@ __all__ = [
 _HOMES = {
     "Machine": "definitions",
     "Scheme": "definitions",
+    "cmake_dir": "plugins",
+    "load_plugins": "catalog",
     "record": "recorder.record",
     "reproduce": "reproduction.command",
     "survey": "surveys.command",

@@ -5,6 +5,9 @@ from typing import Any, Literal
 from secnvm.graph import Graph
 from secnvm.outcome import Outcome
 
+def load_plugin(path: str, /) -> None:
+    """Ends the process if the plug-in is refused; see secnvm.plugins."""
+
 def canonical(settings: dict[str, str], /) -> dict[str, str]:
     """Checks each value by itself, and gives the one spelling that results use."""
 

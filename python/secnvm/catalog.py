@@ -1,13 +1,17 @@
 """What the model declares: unit types, parameters and statistics.
 
-The build writes catalog.json from the C++ declarations, so nothing is declared twice.
+The build writes catalog.json from the C++ declarations, so nothing is declared twice. Plug-ins add
+to it.
 """
 
 import json
-from pathlib import Path
-from typing import TypedDict
+import sys
+from contextlib import nullcontext
+from typing import Any, TypedDict
 
-import secnvm
+from secnvm import plugins
+from secnvm.built import built_file
+from secnvm.errors import exit_on_bad_input
 
 _FORMAT = 1
 
@@ -37,23 +41,38 @@ class Statistic(TypedDict):
     help: str
 
 
-def built_file(name: str) -> Path | None:
-    """A file that the build puts into the package. An editable install keeps those apart."""
-    paths = (Path(folder, name) for folder in secnvm.__path__)
-    return next((path for path in paths if path.exists()), None)
+UNIT_TYPES: dict[str, UnitType] = {}
+STATISTICS: dict[str, Statistic] = {}
+# The keys that users set. The others tell a unit where it sits, or set up an audit.
+PARAMETERS: dict[str, Parameter] = {}
+_INNER_KEYS = ("placement.", "audit.", "boot.")
+
+
+def load_plugins(files: plugins.Files) -> None:
+    """Adds a plug-in, or several, for the rest of this process and the runs that it starts.
+
+    One that is loaded already is passed over. No other thread may be simulating meanwhile.
+    """
+    if catalog := plugins.load(files):
+        _adopt(catalog)
+
+
+def _adopt(catalog: dict[str, Any]) -> None:
+    """In place, since other modules hold the tables."""
+    keys = {k: each for k, each in catalog["parameters"].items() if not k.startswith(_INNER_KEYS)}
+    for table in (UNIT_TYPES, STATISTICS, PARAMETERS):
+        table.clear()
+    UNIT_TYPES.update(catalog["units"])
+    STATISTICS.update(catalog["statistics"])
+    PARAMETERS.update(keys)
 
 
 _path = built_file("catalog.json")
-_catalog = json.loads(_path.read_bytes()) if _path else {}
-if _catalog.get("format") != _FORMAT:
+_built = json.loads(_path.read_bytes()) if _path else {}
+if _built.get("format") != _FORMAT:
     raise ImportError("this copy of secnvm is not built: run `make` or `pip install .` in its root")
 
-VERSION: str = _catalog["version"]
-UNIT_TYPES: dict[str, UnitType] = _catalog["units"]
-STATISTICS: dict[str, Statistic] = _catalog["statistics"]
-# The keys that users set. The others tell a unit where it sits, or set up an audit.
-PARAMETERS: dict[str, Parameter] = {
-    key: parameter
-    for key, parameter in _catalog["parameters"].items()
-    if not key.startswith(("placement.", "audit.", "boot."))
-}
+VERSION: str = _built["version"]
+_adopt(_built)
+with exit_on_bad_input() if "sst" in sys.modules else nullcontext():
+    load_plugins(plugins.of_environment())

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
-from secnvm.catalog import built_file
+from secnvm.built import built_file
 from secnvm.recorder.checks import COLLECTOR, TOOL
 from secnvm.results import Document
 

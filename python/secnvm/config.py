@@ -23,9 +23,9 @@ def configure(
     settings: Settings | None = None,
 ) -> Config:
     """Each of the defaults, the machine, the scheme and `settings` overrides those before it."""
-    config = {key: parameter["default"] for key, parameter in PARAMETERS.items()}
-    config |= Machine.of(machine).preset.settings
-    config |= Scheme.of(scheme).preset.settings
+    # First, since a file may name plug-ins, which bring keys.
+    presets = Machine.of(machine).preset.settings | Scheme.of(scheme).preset.settings
+    config = {key: parameter["default"] for key, parameter in PARAMETERS.items()} | presets
 
     chosen = chosen_settings(settings)
     if paths := trace_paths(traces):

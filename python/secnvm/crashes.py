@@ -122,6 +122,7 @@ def _replay_command(recording: Recording, point: int) -> str:
     plan, result = recording.plan, recording.result
     scheme, machine = _nameable(plan.scheme_definition), _nameable(plan.machine_definition)
     words = ["secnvm", "crash", f"--scheme={scheme.argument}", f"--machine={machine.argument}"]
+    words += [f"--plugin={path}" for path in result.get("plugins", [])]
     words += [f"--trace={path}" for path in trace_files(plan.config)]
     if plan.workload:
         words.append(f"--workload={plan.workload}")

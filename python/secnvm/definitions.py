@@ -20,7 +20,7 @@ from secnvm.settings import RECORD_KEYS, Config, Settings, chosen_settings
 from secnvm.toml_source import Source, flattened, read_source
 
 _FORMAT = 1
-_MEMBERS = ("name", "base", "summary", "set", "format")
+_MEMBERS = ("name", "base", "summary", "plugins", "set", "format")
 _SUFFIX = ".toml"
 # No star and no brackets: tables use those to mark a changed scheme.
 _NAME = re.compile(r"\w([\w .+-]{0,38}[\w+])?")
@@ -95,6 +95,7 @@ class Definition:
             name = self._own_name(members.get("name", file.stem if file else ""))
         with source.blaming("summary"):
             summary = _line_of_text("summary", members.get("summary", ""))
+        source.load_plugins(members.get("plugins", ()))
         with source.blaming("base"):
             if depth == _MOST_BASES:
                 raise _CircleError

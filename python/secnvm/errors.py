@@ -1,6 +1,8 @@
 """Bad input, and the pieces of a message about it."""
 
-from collections.abc import Collection
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 _LONGEST_QUOTATION = 60
 _MOST_CHOICES_LISTED = 12
@@ -8,6 +10,16 @@ _MOST_CHOICES_LISTED = 12
 
 class InputError(ValueError):
     """The user's mistake. The message names the cause, and the command exits with status 2."""
+
+
+@contextmanager
+def exit_on_bad_input() -> Iterator[None]:
+    """An exception that reached sst would be buried under two backtraces."""
+    try:
+        yield
+    except InputError as error:
+        print(f"secnvm: {error}", file=sys.stderr)
+        sys.exit(2)
 
 
 def quoted(text: str) -> str:

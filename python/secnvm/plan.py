@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass
 
-from secnvm import _native
+from secnvm import _native, plugins
 from secnvm.config import Config, Settings, Traces, configure, trace_files, whole_number
 from secnvm.definitions import Machine, Named, Scheme
 from secnvm.errors import InputError, quoted
@@ -49,6 +49,7 @@ class Plan:
 def make_plan(
     scheme: Named, machine: Named, workload: str | None, traces: Traces, settings: Settings | None
 ) -> Plan:
+    plugins.require_unchanged()
     scheme, machine = Scheme.of(scheme), Machine.of(machine)
     config = _native.canonical(configure(scheme, machine, workload, traces, settings))
     _refuse_overwriting(config)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from secnvm import plugins
 from secnvm.catalog import VERSION
 from secnvm.config import trace_files
 from secnvm.engine import Engine
@@ -47,6 +48,7 @@ def run_result(
         engine=engine.name,
         ranks=engine.ranks,
         frontend=engine.frontend,
+        **({"plugins": plugins.loaded()} if plugins.loaded() else {}),
         failure=failure_of(outcome),
         warnings=modified + ([caveat] if caveat else []) + outcome.warnings,
         config={key: typed(key, value) for key, value in plan.config.items()},

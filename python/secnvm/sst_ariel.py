@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from secnvm.errors import InputError, quoted
+from secnvm.errors import InputError, exit_on_bad_input, quoted
 from secnvm.graph import Unit
 from secnvm.quantities import count, cycle_ps
-from secnvm.sst_elements import exit_on_bad_input, require
+from secnvm.sst_elements import require
 
 # Where a link starts: a component or subcomponent, and one of its ports.
 Port = tuple[Any, str]

@@ -4,8 +4,6 @@ import ctypes
 import importlib.util
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import sst  # type: ignore[import-not-found]
 
@@ -17,16 +15,6 @@ _REMEDIES = {
     "secnvm.ArielFeed": f"{_BUILD_AGAIN}, its Ariel and its source tree in place",
     "ariel.frontend.pin": "configure SST-elements with --with-pin",
 }
-
-
-@contextmanager
-def exit_on_bad_input() -> Iterator[None]:
-    """An exception that reached sst would be buried under two backtraces."""
-    try:
-        yield
-    except InputError as error:
-        print(f"secnvm: {error}", file=sys.stderr)
-        sys.exit(2)
 
 
 def find_library() -> None:

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from secnvm import plugins
 from secnvm.errors import InputError
 from secnvm.graph import Graph
 from secnvm.interrupts import wait_for_session
@@ -101,6 +102,8 @@ def _mpirun() -> list[str]:
         return [mpirun]
     # Left to itself, Open MPI pins every job to the same first cores.
     options = ["--oversubscribe", "--bind-to", "none"]
+    if plugins.loaded():
+        options += ["-x", plugins.VARIABLE]  # For the ranks on other hosts.
     return [mpirun, *options, *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
 
 
@@ -109,6 +112,7 @@ def _run(command: list[str], log: Path) -> int:
     environment = os.environ | {"TMPDIR": str(log.parent), "OMPI_MCA_ess_singleton_isolated": "1"}
     # Told to end, mpirun would otherwise wait a second before it passes that on.
     environment["OMPI_MCA_odls_base_sigkill_timeout"] = "0"
+    environment |= plugins.environment()
     with log.open("wb") as output:
         # In its own session it gets one signal, from here. A second makes mpirun drop its ranks.
         process = subprocess.Popen(

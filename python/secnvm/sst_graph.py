@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from secnvm.catalog import built_file
+from secnvm.built import built_file
 from secnvm.errors import InputError
 from secnvm.graph import End, Graph, Link, Partition, Unit
 

@@ -11,12 +11,12 @@ import sst  # type: ignore[import-not-found]
 from secnvm.catalog import PARAMETERS
 from secnvm.config import Settings, Traces, configure
 from secnvm.definitions import Named
-from secnvm.errors import InputError, known_name, quoted
+from secnvm.errors import InputError, exit_on_bad_input, known_name, quoted
 from secnvm.graph import FRONTENDS, Graph, Partition, Unit, build_graph
 from secnvm.presets import DEFAULT_MACHINE
 from secnvm.sst_ariel import Port, add_feed
 from secnvm.sst_caches import add_caches
-from secnvm.sst_elements import exit_on_bad_input, find_library, require
+from secnvm.sst_elements import find_library, require
 from secnvm.sst_graph import load_graph, place_partitions
 from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_group
 from secnvm.sst_stock_memory import add_stock_memory

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from secnvm.catalog import PARAMETERS
+from secnvm.catalog import PARAMETERS, load_plugins
 from secnvm.errors import InputError, known_name, quoted
+from secnvm.plugins import full_paths
 
 _MOST_BYTES = 1 << 20
 _MOST_LEVELS = 16
@@ -45,6 +46,12 @@ class Source:
                     raise InputError(f"format = {quoted(str(value))}: this secnvm reads {version}")
                 members[name] = value
         return members
+
+    def load_plugins(self, files: object) -> None:
+        """Those of a member `plugins`, which is one file or a list."""
+        for file in files if isinstance(files, list | tuple) else [files]:
+            with self.blaming("plugins", file):
+                load_plugins(full_paths([file], self.folder))
 
     @contextmanager
     def blaming(self, key: str, value: object = None) -> Iterator[None]:

@@ -7,7 +7,7 @@ endif()
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cc)
 add_executable(secnvm_tests ${test_sources})
 target_include_directories(secnvm_tests PRIVATE .)
-target_link_libraries(secnvm_tests PRIVATE secnvm_model GTest::gtest_main)
+target_link_libraries(secnvm_tests PRIVATE secnvm::model GTest::gtest_main)
 # The time goes into the model, so optimising the tests would only slow the build.
 target_compile_options(secnvm_tests PRIVATE -O0)
 unity_by_folder(secnvm_tests ${CMAKE_CURRENT_SOURCE_DIR})

@@ -6,7 +6,7 @@ add_library(libpmem_counter MODULE EXCLUDE_FROM_ALL libpmem_counter.c)
 set_target_properties(libpmem_counter PROPERTIES PREFIX "")
 
 add_executable(print_persistent EXCLUDE_FROM_ALL print_persistent.cc)
-target_link_libraries(print_persistent PRIVATE secnvm_model)
+target_link_libraries(print_persistent PRIVATE secnvm::model)
 
 foreach(program known_counts every_store append_log libpmem_counter)
   remove_sanitizers(${program})

@@ -48,7 +48,9 @@ def blocks_of(page):
 
 
 def pages():
-    return ["README.md", *sorted(str(p.relative_to(ROOT)) for p in ROOT.glob("docs/**/*.md"))]
+    """All but the tutorial, which saves and edits files as it goes, and has a test of its own."""
+    paths = {str(path.relative_to(ROOT)) for path in ROOT.glob("docs/**/*.md")}
+    return ["README.md", *sorted(paths - {"docs/tutorial.md"})]
 
 
 def scratch_clone(folder, shrinking):

@@ -132,7 +132,7 @@ def test_another_model_runs_again_and_the_old_results_stay(tmp_path, monkeypatch
 
 
 def test_the_model_is_the_native_module_the_graph_builder_and_the_plug_ins(monkeypatch):
-    monkeypatch.setenv("SECNVM_PLUGINS", "a.so:b.so")
+    monkeypatch.setattr(identity.plugins, "loaded", lambda: ["a.so", "b.so"])
     names = {path.name for path in identity._model_files("embedded")}
     assert {Path(secnvm._native.__file__).name, "graph.py", "a.so", "b.so"} <= names
     assert not {"presets.py", "libsecnvm.so"} & names

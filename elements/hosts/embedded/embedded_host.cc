@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "kernel/assembly.h"
 #include "kernel/text.h"
 #include "timeline/unit_log.h"
 
@@ -99,7 +100,7 @@ class EmbeddedHost::Seat final : public Host {
   }
 
   void make_unit() {
-    unit_ = type_.make(node_.settings);
+    unit_ = assemble(type_, node_.settings);
     unit_->attach(*this, node_.name);
     unit_->observe(make_unit_log(node_.settings));
   }

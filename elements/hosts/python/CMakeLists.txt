@@ -1,4 +1,4 @@
-# The native half of the Python package: the module, and the catalog of what the model declares.
+# The native half of the Python package.
 find_package(Python 3.10 COMPONENTS Interpreter Development.Module)
 if(NOT Python_FOUND)
   message(FATAL_ERROR "secnvm needs Python 3.10 or later with its headers. "
@@ -11,7 +11,9 @@ find_package(nanobind CONFIG REQUIRED)
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
                     module.cc conversions.cc explorer_binding.cc settings_binding.cc
                     simulation_binding.cc trace_binding.cc)
-target_link_libraries(_native PRIVATE secnvm_model)
+target_link_libraries(_native PRIVATE secnvm::model)
+# Hidden, its copies of the sections and axes would be others than the model's.
+set_target_properties(_native PROPERTIES CXX_VISIBILITY_PRESET default)
 # nanobind's own sources are not held to this project's warnings.
 target_compile_options(nanobind-static PRIVATE -w)
 
@@ -19,4 +21,3 @@ add_custom_target(secnvm_package ALL)
 add_dependencies(secnvm_package _native secnvm_catalog_json)
 
 install(TARGETS _native LIBRARY DESTINATION secnvm)
-install(FILES ${SECNVM_CATALOG} DESTINATION secnvm)

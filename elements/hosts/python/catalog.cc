@@ -1,12 +1,14 @@
 // Writes the model's declarations as JSON while the package is built. Python reads that file, so
 // it can build a graph where the native module cannot be loaded, as in SST's interpreter.
+// Python also runs it on any plug-ins, which follow the file's name.
 #include <array>
 #include <fstream>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
 
-#include "hosts/python/declarations.h"
+#include "hosts/declarations.h"
+#include "hosts/plugins.h"
 #include "kernel/text.h"
 
 namespace secnvm {
@@ -17,7 +19,7 @@ constexpr int catalog_format = 1;
 using Json = std::string;
 using Members = std::map<std::string, Json>;
 
-// Declarations hold no control characters, so only quotes and backslashes need escaping.
+// Python is told to accept control characters, so only quotes and backslashes need escaping.
 Json text(const std::string& content) {
   std::ostringstream json;
   json << std::quoted(content);
@@ -88,12 +90,13 @@ Json catalog() {
 }  // namespace secnvm
 
 int main(int argc, char** argv) try {
-  if (argc != 2) throw std::runtime_error("name the file to write");
+  if (argc < 2) throw std::runtime_error("name the file to write");
+  for (int index = 2; index < argc; ++index) secnvm::load_plugin(argv[index]);
   const std::string json = secnvm::catalog();
   std::ofstream file(argv[1]);
   if (!(file << json << std::endl)) throw std::runtime_error("cannot write the file");
   return 0;
 } catch (const std::exception& error) {
-  std::cerr << "secnvm_catalog: " << error.what() << '\n';
+  std::cerr << "secnvm: " << error.what() << '\n';
   return 1;
 }

@@ -1,6 +1,7 @@
 // What the model can say about settings without building a machine.
+#include "hosts/declarations.h"
+#include "hosts/plugins.h"
 #include "hosts/python/bindings.h"
-#include "hosts/python/declarations.h"
 #include "policies/scheme.h"
 
 namespace secnvm {
@@ -19,6 +20,7 @@ nb::dict canonical(const nb::dict& given) {
 }  // namespace
 
 void bind_settings(nb::module_& module) {
+  module.def("load_plugin", [](nb::handle path) { load_plugin(to_text(path)); });
   module.def("canonical", canonical);
   module.def("crash_contract", [](const nb::dict& settings) {
     return from_text(crash_contract(to_settings(settings)));

@@ -1,6 +1,7 @@
 // A run on the embedded host. Python advances it in slices, and so notices Ctrl-C between them.
 #include "hosts/embedded/embedded_host.h"
 #include "hosts/python/bindings.h"
+#include "kernel/assembly.h"
 
 namespace secnvm {
 namespace {
@@ -27,7 +28,7 @@ class UnitCheck {
       const auto own = settings_.find(key);
       if (own != settings_.end()) changed |= std::exchange(own->second, value) != value;
     }
-    if (changed) type_.make(settings_);
+    if (changed) assemble(type_, settings_);
   }
 
  private:

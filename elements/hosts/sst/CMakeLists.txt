@@ -12,7 +12,7 @@ add_library(secnvm_sst MODULE ${adapter})
 set_target_properties(secnvm_sst PROPERTIES OUTPUT_NAME secnvm UNITY_BUILD ${SECNVM_UNITY}
                                             UNITY_BUILD_MODE GROUP UNITY_BUILD_UNIQUE_ID registered)
 set_source_files_properties(${adapter} PROPERTIES UNITY_GROUP adapter)
-target_link_libraries(secnvm_sst PRIVATE secnvm_model SST::Element ${CMAKE_DL_LIBS})
+target_link_libraries(secnvm_sst PRIVATE secnvm::model SST::Element ${CMAKE_DL_LIBS})
 target_compile_definitions(
   secnvm_sst
   PRIVATE "SECNVM_VERSION_NUMBERS=${PROJECT_VERSION_MAJOR},${PROJECT_VERSION_MINOR},${PROJECT_VERSION_PATCH}")

@@ -2,6 +2,7 @@
 #include <deque>
 #include <sstream>
 
+#include "hosts/plugins.h"
 #include "hosts/sst/manual.h"
 #include "hosts/sst/unit_component.h"
 
@@ -55,6 +56,7 @@ std::vector<void (*)()>& adapters() {
 void offer_all() {
   static bool offered = false;
   if (std::exchange(offered, true)) return;
+  load_plugins_of_environment();
   for (const auto& [name, type] : unit_types()) {
     open_manual_at(type);
     SST::Component::addDerivedInfo<Manual>(library_name, name);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "hosts/plugins.h"
 #include "hosts/sst/outcome_report.h"
 #include "hosts/sst/whose_cores.h"
+#include "kernel/assembly.h"
 #include "kernel/text.h"
 #include "timeline/unit_log.h"
 
@@ -116,7 +118,7 @@ void UnitComponent::refuse(const std::string& port, const std::string& reason) c
 }
 
 void UnitComponent::make_unit() {
-  unit_ = type_->make(settings_);
+  unit_ = assemble(*type_, settings_);
   unit_->attach(*this, getName());
   unit_->observe(make_unit_log(settings_));
 }
@@ -240,6 +242,14 @@ void UnitComponent::serialize_order(Serializer& ser) {
   Component::serialize_order(ser);
   if (ser.mode() == Serializer::MAP) return;
   const bool restarting = ser.mode() == Serializer::UNPACK;
+
+  // Each plug-in's statistics have their places in a unit's state.
+  std::string plugins = joined(loaded_plugins(), ":");
+  serialize_archived(ser, plugins);
+  if (plugins != joined(loaded_plugins(), ":")) {
+    refuse_now("SECNVM_PLUGINS must name the plug-ins that the checkpoint was written with: " +
+               (plugins.empty() ? "none" : plugins));
+  }
 
   SST_SER(picosecond_);
   SST_SER(links_);

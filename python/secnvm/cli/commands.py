@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from secnvm.catalog import VERSION
+from secnvm.catalog import VERSION, load_plugins
 from secnvm.cli import options
-from secnvm.cli.parser import Parser
+from secnvm.cli.parser import Parser, PrintCmakeDir
 from secnvm.errors import known_name
 
 _EXIT_STATUSES = "Exit status: 0 fine, 1 the simulated system failed, 2 bad input, 3 secnvm failed."
@@ -75,11 +75,14 @@ def parse(words: Sequence[str]) -> Callable[[], int]:
         prog="secnvm", description="Simulates secure non-volatile memory.", epilog=_EXIT_STATUSES
     )
     parser.add_argument("--version", action="version", version=f"secnvm {VERSION}")
+    where = "show the secnvm_DIR for building a plug-in, and exit"
+    parser.add_argument("--cmake-dir", action=PrintCmakeDir, nargs=0, help=where)
     _add_commands(parser, "command", COMMANDS)
     arguments = vars(parser.parse_args(words))
 
     names = [arguments.pop(level) for level in ("command", "action") if level in arguments]
     as_json = arguments.pop("json", False)
+    load_plugins(arguments.pop("plugins", ()))
     return lambda: COMMANDS[names[0]].obey("_".join(names), arguments, as_json)
 
 
@@ -93,4 +96,8 @@ def _add_commands(parser: Parser, level: str, commands: Mapping[str, Command]) -
             _add_commands(own, "action", command.actions)
         else:
             command.add_options(own)
+            plugin = "load policies or workloads of your own; repeat it for several"
+            own.add_argument(
+                "--plugin", dest="plugins", action="append", metavar="FILE", help=plugin
+            )
             own.add_argument("--json", action="store_true", help="print one JSON document")

@@ -4,6 +4,7 @@ import argparse
 from typing import Any, NoReturn
 
 from secnvm.errors import InputError, quoted
+from secnvm.plugins import cmake_dir
 
 
 class Parser(argparse.ArgumentParser):
@@ -46,3 +47,11 @@ class Assignments(argparse.Action):
         if not equals:
             raise argparse.ArgumentError(self, f"expected KEY=VALUE, not {quoted(key)}")
         vars(namespace).setdefault(self.dest, {})[key.strip().lower()] = value
+
+
+class PrintCmakeDir(argparse.Action):
+    """argparse's own action for --version would break a long path into lines."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        print(cmake_dir(), flush=True)
+        parser.exit()

@@ -26,7 +26,11 @@ WHOLE_BRANCH = "40"
 _LEVELS = "policy.tree_write_through"
 # Under these, recovery tries no counter against the check bits.
 _NEVER_TRIED = ("write-back", "write-through", "write-reduction", "partial-updates")
-_AXES = [key for key in PARAMETERS if key.startswith("policy.") or key in FORMATS]
+_AXES = [
+    key
+    for key, parameter in PARAMETERS.items()
+    if key in (_LEVELS, *FORMATS) or (key.startswith("policy.") and parameter["options"])
+]
 _DEFAULTS = {key: PARAMETERS[key]["default"] for key in _AXES}
 
 

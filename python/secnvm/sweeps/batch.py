@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from secnvm import plugins
 from secnvm.outcome import Outcome
 from secnvm.results import Document, run_result
 from secnvm.sweeps.grid import Grid
@@ -104,7 +105,7 @@ def _stale_notes(stale: Mapping[str, int]) -> list[str]:
 
 def _replies(jobs: Mapping[Identity, Job], workers: Workers) -> Iterator[list[Reply]]:
     """Often an empty list, so that the progress bar's clock keeps going."""
-    tasks = (Task(identity, job) for identity, job in jobs.items())
+    tasks = (Task(identity, job, plugins.loaded()) for identity, job in jobs.items())
     task, awaited = next(tasks, None), len(jobs)
     while awaited:
         while task and workers.has_room(task):

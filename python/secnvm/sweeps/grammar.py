@@ -15,7 +15,7 @@ MOST_RUNS = 100_000
 _FORMAT = 1
 _LISTS = {"schemes": "scheme", "workloads": "workload", "seeds": "seed"}
 _SINGLES = ("machine", "engine", "ranks", "frontend")
-_MEMBERS = (*_LISTS, "traces", *_SINGLES, "set", "vary", "together", "format")
+_MEMBERS = (*_LISTS, "traces", *_SINGLES, "plugins", "set", "vary", "together", "format")
 _LAST_SEED = 2**63 - 1
 
 
@@ -43,9 +43,14 @@ class _Column:
 
 def read_axes(source: Source) -> list[Axis]:
     members = source.known_members(_MEMBERS, _FORMAT, "[set] or [vary]")
+    source.load_plugins(members.get("plugins", ()))
     fixed = [_Column(name, name, [members[name]]) for name in _SINGLES if name in members]
+    lists = list(_lists(source, members))
+    for column in (*fixed, *lists):
+        if column.name in ("scheme", "machine"):
+            list(_checked(source, column))  # Its file may name plug-ins, which bring keys.
     fixed += _table(source, "set", members.get("set", {}))
-    varied = [[column] for column in _lists(source, members)]
+    varied = [[column] for column in lists]
     varied += [[column] for column in _table(source, "vary", members.get("vary", {}))]
     varied += _together(source, members.get("together", []))
 
@@ -99,7 +104,7 @@ def _table(source: Source, section: str, table: object) -> list[_Column]:
     columns = []
     for spelling, given in flattened(table):
         with source.blaming(spelling):
-            if spelling in (*_LISTS, "traces"):
+            if spelling in (*_LISTS, "traces", "plugins"):
                 raise InputError(f"{spelling} must come before the first table, not in [{section}]")
             name = known_name("key", spelling, [*PARAMETERS, *ARGUMENTS])
             if section == "set" and isinstance(given, list | tuple | range):

@@ -1,7 +1,6 @@
 """Digests of all that decides a job's result: what is asked, the model, and the input files."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import secnvm
+from secnvm import plugins
 from secnvm.catalog import PARAMETERS
 from secnvm.config import Config
 from secnvm.errors import InputError
@@ -80,7 +80,7 @@ def _model_files(engine: str) -> list[Path]:
         if path.name != _SST_LIBRARY or engine == "sst"
     ]
     files.sort(key=lambda path: path.name)
-    others = os.environ.get("SECNVM_PLUGINS", "").split(os.pathsep)
+    others = plugins.loaded()
     if engine == "sst":
         others.append(shutil.which("sst") or "")
     return files + [Path(path) for path in others if path]

@@ -10,6 +10,7 @@ from contextlib import suppress
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
+from secnvm import plugins
 from secnvm.sweeps.launcher import environment_of_a_run
 from secnvm.sweeps.processes import cause_of_death
 from secnvm.sweeps.tasks import Reply, Task
@@ -77,6 +78,7 @@ class _Worker:
         self.connection, theirs = Pipe()
         self.scratch = Path(tempfile.mkdtemp(prefix="secnvm-"))
         arguments = [str(theirs.fileno()), str(self.scratch), *map(str, sys.path)]
+        own = {"TMPDIR": str(self.scratch), plugins.VARIABLE: ""}  # A task names its plug-ins.
         try:
             with theirs, (self.scratch / LOG).open("ab") as log:
                 # In its own session it outlives a signal to the group, and can clean up.
@@ -86,7 +88,7 @@ class _Worker:
                     stdout=subprocess.DEVNULL,
                     stderr=log,
                     pass_fds=[theirs.fileno()],
-                    env=environment_of_a_run() | {"TMPDIR": str(self.scratch)},
+                    env=environment_of_a_run() | own,
                     start_new_session=True,
                 )
         except BaseException:

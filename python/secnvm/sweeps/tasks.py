@@ -12,6 +12,8 @@ from secnvm.sweeps.jobs import Job
 class Task:
     identity: Identity
     job: Job
+    # A worker is a new process, perhaps on a rank that has not read the grid.
+    plugins: list[str]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import NoReturn
 
+from secnvm.catalog import load_plugins
 from secnvm.errors import InputError
 from secnvm.interrupts import end_with_parent
 from secnvm.sweeps.identity import Identifier
@@ -44,6 +45,7 @@ def _leave(number: int, _frame: object) -> NoReturn:
 def _if_changed(task: Task) -> Reply | None:
     """A result must not be stored under the digest of files that it did not come from."""
     try:
+        load_plugins(task.plugins)
         identity = Identifier()(task.job)
     except InputError as error:
         return Reply(task.identity, None, str(error))

@@ -14,6 +14,7 @@
 #include "hosts/sst/ending.h"
 #include "hosts/sst/manual.h"
 #include "hosts/sst/unit_component.h"
+#include "kernel/assembly.h"
 #include "kernel/machine.h"
 
 namespace secnvm::ariel {
@@ -66,7 +67,8 @@ class ArielFeed final : public ArielFrontend, private Host {
  private:
   std::unique_ptr<ArielGroup> make_group(const Settings& settings, size_t cores,
                                          size_t queue_length) const {
-    auto group = std::make_unique<ArielGroup>(settings);
+    std::unique_ptr<ArielGroup> group(
+        static_cast<ArielGroup*>(assemble(ArielGroup::type(), settings).release()));
     // With a longer queue, Ariel would take instructions well before it issues them.
     if (cores != group->cores() || queue_length != 1) {
       throw InputError(getParentComponentName() + " needs maxcorequeue = 1, and corecount = " +

@@ -15,7 +15,9 @@ inline std::map<std::string, const Parameter*> declared_parameters() {
   const auto add = [&](const Section& section) {
     for (const Parameter* parameter : section.parameters()) {
       const auto entry = parameters.emplace(parameter->key(), parameter).first;
-      ensure(entry->second == parameter, "a key is declared once");
+      if (entry->second != parameter) {
+        throw std::logic_error("there is already a key called '" + parameter->key() + "'");
+      }
     }
   };
   add(graph_section);

@@ -1,0 +1,8 @@
+# A project of its own, which tests/python/test_plugins.py builds against the installed headers.
+cmake_minimum_required(VERSION 3.20)
+project(secnvm_test_plugins LANGUAGES CXX)
+
+find_package(secnvm 0.1 REQUIRED)
+secnvm_add_plugin(probes probes.cc)
+secnvm_add_plugin(faulty faulty.cc)
+add_subdirectory(../../examples/plugins examples)
