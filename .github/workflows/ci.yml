@@ -1,4 +1,4 @@
-# The whole check, without SST. The tests that need it say that they were skipped.
+# The whole check, and each way to install, without SST. The tests that need it say that they were skipped.
 name: CI
 
 on:
@@ -25,3 +25,20 @@ jobs:
         with:
           persist-credentials: false
       - run: .ci/run
+
+  install:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    timeout-minutes: 90
+    steps:
+      - run: >
+          apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
+          g++ clang make cmake ccache libssl-dev libgtest-dev zlib1g-dev liblzma-dev libzstd-dev
+          python3-dev python3-venv pkg-config valgrind
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+          fetch-depth: 0
+      # In a container, the checkout belongs to another user, and pip clones it.
+      - run: git config --global --add safe.directory '*'
+      - run: .ci/install
