@@ -79,7 +79,8 @@ class Prospero(StockCase):
         topology = self.write(
             "missing.py",
             "import sst.secnvm\n"
-            "from secnvm.sst_elements import exit_on_bad_input, require\n"
+            "from secnvm.errors import exit_on_bad_input\n"
+            "from secnvm.sst_elements import require\n"
             "with exit_on_bad_input():\n"
             "    require('memHierarchy.Cache', 'absent.Part')\n",
         )
