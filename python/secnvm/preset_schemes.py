@@ -144,6 +144,13 @@ SCHEMES = {
         f"{PLP_PAPER}, section IV-B2",
         _PLP_EPOCHS | {"policy.schedule": "coalescing"},
     ),
+    "plp-lean": Preset(
+        "PLP's coalescing, with SecPM's write reduction for all metadata, and Morphable Counters.",
+        f"{NO_PAPER}: a mix that `secnvm survey` found",
+        _PLP_EPOCHS
+        | dict.fromkeys(_WRITTEN_BACK, "write-reduction")
+        | {"policy.schedule": "coalescing", "policy.counters": "morphable"},
+    ),
     "sit-lazy": Preset(
         "A counter tree in which a write updates only its leaf's parent. Unsafe.",
         f"{SCUE_PAPER}, section V-A",

@@ -86,7 +86,7 @@ def test_every_combination_is_accounted_for(findings):
     fates = ("merged", "refused", "unrecoverable", "set_aside", "crossed")
     # The two differ in MACs, tree, recovery aid, and both persistences.
     assert census["combinations"] == 2**5 == sum(census[fate] for fate in fates)
-    assert census["passed"] == census["crossed"] - 2 > 0
+    assert census["passed"] == len(findings["screened"]) == census["crossed"] - 2 > 0
     assert findings["failed"] == []
 
 
@@ -112,7 +112,7 @@ def test_the_files_and_the_overview(findings, folder):
     assert json.loads((folder / "survey.json").read_text())["classes"] == findings["classes"]
     drawn = {name: cells for name, *cells in overview(findings).rows}
     assert drawn.keys() == {"insecure", "thoth", "secpm-no-cwr"}
-    assert drawn["insecure"] == [1, 1, 1, 0, 64 * 128, 0]
+    assert drawn["insecure"] == [1, 1, 1, 0, 64 * 128, 0, 1]
 
 
 def test_the_command_resumes_and_takes_a_trace_and_an_own_scheme(findings, folder, undrawn, capsys):

@@ -68,7 +68,8 @@ _WHOLE = ("64KiB", "128KiB", "256KiB")
 
 SCALES = {
     "quick": Scale(
-        "quick scale: short runs, an eighth of the metadata caches, and a 32 KiB PUB",
+        "quick scale: short runs, an eighth of the metadata caches, and 32 KiB for Thoth's 64 MiB "
+        "buffer",
         Stage(_sizes(*_EIGHTH, "4KiB") | _length(64, 128), ("hashmap",), (0,)),
         screened_points=3,
         leaders=1,
@@ -82,7 +83,7 @@ SCALES = {
         tries=2,
     ),
     "full": Scale(
-        "full scale: the whole metadata caches, and a 1 MiB PUB",
+        "full scale: the whole metadata caches, and 1 MiB for Thoth's 64 MiB buffer",
         Stage(_sizes(*_EIGHTH, "64KiB") | _length(700, 800), ("btree", "hashmap"), (0,)),
         screened_points=16,
         leaders=3,

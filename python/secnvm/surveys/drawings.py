@@ -3,7 +3,7 @@
 from statistics import fmean
 
 from secnvm.pictures.picture import Picture
-from secnvm.pictures.scatter import scatter
+from secnvm.pictures.scatter import Better, pareto_front, scatter
 from secnvm.results import Document
 from secnvm.surveys import wording
 from secnvm.surveys.overview import overview
@@ -11,9 +11,10 @@ from secnvm.surveys.overview import overview
 OVERVIEW = "schemes"
 
 _LEAST_RECOVERY_MS = 0.01  # Where a log scale shows a scheme that has nothing to recover.
+_LESS: Better = ("low", "low")
 _AGAINST_TIME = {
     "writes": "NVM writes, relative to insecure",
-    "recovery_seconds": "recovery in ms",
+    "recovery_seconds": "recovery time in ms",
 }
 
 
@@ -30,7 +31,8 @@ def draw(findings: Document) -> dict[str, Picture]:
         if its_class["front"] and len(its_class["members"]) > 1:
             members = [rows[name] for name in its_class["members"]]
             for name, objective in zip(front_names(its_class), _AGAINST_TIME, strict=True):
-                pictures[name] = _front(its_class, members, objective)
+                if any(any(row["scores"][objective]) for row in members):
+                    pictures[name] = _front(its_class, members, objective)
     return pictures
 
 
@@ -40,7 +42,11 @@ def _front(its_class: Document, members: list[Document], objective: str) -> Pict
         return mean if objective == "writes" else max(mean * 1e3, _LEAST_RECOVERY_MS)
 
     points = {row["name"]: (fmean(row["scores"]["time"]), height(row)) for row in members}
-    note = "A number is a mix of policies. The line is the front of these two objectives alone."
+    note = (
+        f"A number is a mix of policies. The front of these two objectives is "
+        f"{', '.join(pareto_front(points, _LESS))}; that of all eight is "
+        f"{', '.join(its_class['front'])}."
+    )
     if any(y == _LEAST_RECOVERY_MS for _, y in points.values()):
         note += f" A recovery of {_LEAST_RECOVERY_MS} ms or less is drawn at {_LEAST_RECOVERY_MS}."
     return scatter(
@@ -49,5 +55,5 @@ def _front(its_class: Document, members: list[Document], objective: str) -> Pict
         ylabel=_AGAINST_TIME[objective],
         title=its_class["title"],
         note=note,
-        better=("low", "low"),
+        better=_LESS,
     )

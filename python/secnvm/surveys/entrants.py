@@ -34,8 +34,13 @@ class Entrant:
         return configure(self.scheme, MACHINE, settings=HELD_EQUAL | settings | self.mix)
 
     def recipe(self, among: list["Entrant"]) -> tuple[str, Config]:
-        """The nearest of some named schemes, and the keys that turn it into this."""
+        """The nearest named scheme that recovers, and the keys that turn it into this."""
         if not self.mix:
             return self.scheme.name, {}
-        recipes = ((each.scheme.name, changes_from(each.policies, self.mix)) for each in among)
-        return min(recipes, key=lambda recipe: len(recipe[1]))
+        recipes = {
+            each: changes_from(each.policies, self.mix)
+            for each in among
+            if each.guarantees.contract != "none"
+        }
+        base = min(recipes, key=lambda e: (len(recipes[e]), e.guarantees != self.guarantees))
+        return base.scheme.name, recipes[base]

@@ -20,6 +20,8 @@ _ALL_ROUND = (
     ("time", "writes", "non_volatile_bytes", "recovery_seconds"),
     ("time", "writes", "non_volatile_bytes", "hashes_in_flight"),
 )
+# A zero would win every product, and so would a recovery that is only shorter than short.
+_GOOD_ENOUGH = dict.fromkeys(MEASURED, 0.0) | {"recovery_seconds": 0.01}
 
 _Name = TypeVar("_Name")
 
@@ -76,17 +78,15 @@ def leaders(mixes: Mapping[_Name, Scores], rivals: Sequence[Scores], each: int) 
 
 
 def _challenges(mix: Scores, rival: Scores) -> bool:
+    def score(scores: Scores, name: str) -> float:
+        # One mix's sample of crash points may have a re-encryption to finish, and another's not.
+        return max(fmean(scores[name]), 1e-3 * (name == "recovery_seconds"))
+
     return all(
-        _floored(mix, name) <= _floored(rival, name) * (TIE if name in EXACT else _SCREENING_NOISE)
+        score(mix, name) <= score(rival, name) * (TIE if name in EXACT else _SCREENING_NOISE)
         for name in OBJECTIVES
     )
 
 
 def _product(scores: Scores, objectives: Iterable[str]) -> float:
-    return math.prod(_floored(scores, name) for name in objectives)
-
-
-def _floored(scores: Scores, name: str) -> float:
-    """A zero would win every product. And the crash points of a screening differ from mix to mix,
-    so that one may have a re-encryption to finish, and another not."""
-    return max(fmean(scores[name]), 1e-3 if name == "recovery_seconds" else 0.5 * (name in EXACT))
+    return math.prod(max(fmean(scores[name]), _GOOD_ENOUGH.get(name, 0.5)) for name in objectives)

@@ -63,6 +63,11 @@ def carry_out(
         schemes=[row for each, row in rows.items() if not each.mix],
         mixes=[row for each, row in rows.items() if each.mix],
         census=screening.census() | {"failed": sum(bool(each.mix) for each in failed)},
+        screened=[
+            {"policies": each.mix, **each.guarantees._asdict(), "scores": scores}
+            for each, scores in screening.scores.items()
+            if each.mix
+        ],
         classes=classes,
         winners=[name for each in classes for name in each["winners"]],
         refused=refused,

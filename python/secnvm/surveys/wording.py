@@ -49,7 +49,7 @@ def described(row: Document) -> str:
 def conditions(findings: Document) -> str:
     seeds = ", ".join(map(str, findings["seeds"]))
     return (
-        f"Machine {findings['machine']} at {findings['label']}. "
+        f"The {findings['machine']} machine at {findings['label']}. "
         f"Workloads: {', '.join(findings['workloads'])}. Seeds: {seeds}."
     )
 
@@ -115,9 +115,13 @@ def _named(objectives: Sequence[str]) -> str:
     return ", ".join(_OBJECTIVES.get(name, name) for name in objectives)
 
 
+def spread(values: Sequence[float]) -> float:
+    """Half the range, as a share of the mean."""
+    return (max(values) - min(values)) / 2 / fmean(values)
+
+
 def _with_spread(values: Sequence[float]) -> str:
-    mean = fmean(values)
-    return f"{mean:.{2 if mean < 10 else 1}f}±{(max(values) - min(values)) / 2 / mean:.0%}"
+    return f"{fmean(values):.2f}±{spread(values):.1%}"
 
 
 def seconds(value: float) -> str:
