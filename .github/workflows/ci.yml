@@ -1,4 +1,5 @@
-# The whole check, and each way to install, without SST. The tests that need it say that they were skipped.
+# The whole check, the sanitizers, and each way to install, without SST. The tests that need it say
+# that they were skipped.
 name: CI
 
 on:
@@ -25,6 +26,7 @@ jobs:
         with:
           persist-credentials: false
       - run: .ci/run
+      - run: .ci/sanitize
 
   install:
     runs-on: ubuntu-24.04
