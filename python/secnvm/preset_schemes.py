@@ -119,6 +119,11 @@ SCHEMES = {
         f"{SECPM_PAPER}, Figure 6",
         _SECPM | {"policy.commit": "data-apart"},
     ),
+    "secpm-morphable": Preset(
+        "SecPM with Morphable Counters, whose hot counters overflow less often.",
+        f"{NO_PAPER}: a mix that `secnvm survey` found",
+        _SECPM | {"policy.counters": "morphable"},
+    ),
     "plp-unordered": Preset(
         "Every store is written through, and no later one waits for its root. Unsafe.",
         f"{PLP_PAPER}, Table IV",

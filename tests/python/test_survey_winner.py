@@ -1,4 +1,4 @@
-"""`plp-lean`, the mix that the survey found."""
+"""The mixes that the survey found."""
 
 import pytest
 
@@ -7,8 +7,11 @@ from secnvm.surveys.conditions import HELD_EQUAL, SCALES
 from support import TRANSACTIONS
 
 
-@pytest.mark.parametrize(("block_bytes", "persistency"), [(64, "epoch"), (128, "explicit")])
-def test_it_recovers_between_all_epochs_through_overflows(block_bytes, persistency):
+@pytest.mark.parametrize(
+    ("scheme", "block_bytes", "persistency"),
+    [("plp-lean", 64, "epoch"), ("plp-lean", 128, "explicit"), ("secpm-morphable", 64, "explicit")],
+)
+def test_each_keeps_its_contract_through_overflows(scheme, block_bytes, persistency):
     """Morphable Counters have no narrow minors to choose, so aged ones bring on the overflows."""
     caches = {f"{kind}_cache.size": 2 * block_bytes for kind in ("counter", "mac", "tree")}
     settings = caches | {"block_bytes": block_bytes, "core.persistency": persistency, "cores": 2}
@@ -16,7 +19,7 @@ def test_it_recovers_between_all_epochs_through_overflows(block_bytes, persisten
     overflows = 0
     for workload in TRANSACTIONS:
         found = secnvm.crash(
-            "plp-lean",
+            scheme,
             workload=workload,
             settings=settings | {"workload.warmup": 0},
             second_crash="all" if (workload, block_bytes) == ("queue", 64) else "sample",
@@ -28,7 +31,7 @@ def test_it_recovers_between_all_epochs_through_overflows(block_bytes, persisten
     assert overflows > 0
 
 
-def test_it_still_beats_its_rival_on_the_screening_machine():
+def test_plp_lean_still_beats_its_rival_on_the_screening_machine():
     settings = HELD_EQUAL | SCALES["quick"].screening.settings
     means = secnvm.compare(["plp-coalescing", "plp-lean"], workloads="hashmap", settings=settings)
     lean = means["means"][1]
