@@ -2,7 +2,7 @@
 
 #include "kernel/machine.h"
 #include "kernel/text.h"
-#include "traces/fields.h"
+#include "traces/checked_fields.h"
 #include "traces/parameters.h"
 
 namespace secnvm {

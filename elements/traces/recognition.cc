@@ -1,7 +1,7 @@
 #include "traces/recognition.h"
 
+#include "files/line_reader.h"
 #include "kernel/text.h"
-#include "traces/files/line_reader.h"
 #include "traces/trace_summary.h"
 
 namespace secnvm {

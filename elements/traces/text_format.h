@@ -1,8 +1,8 @@
 // A format with a record on each line. It sees no blank lines and no comment lines.
 #pragma once
 
-#include "traces/fields.h"
-#include "traces/files/line_reader.h"
+#include "files/line_reader.h"
+#include "traces/checked_fields.h"
 #include "traces/trace_format.h"
 
 namespace secnvm {

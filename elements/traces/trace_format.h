@@ -3,8 +3,8 @@
 // Most derive from TextFormat or PackedFormat.
 #pragma once
 
+#include "files/input_file.h"
 #include "kernel/axis.h"
-#include "traces/files/input_file.h"
 #include "traces/parameters.h"
 #include "traces/trace_sink.h"
 

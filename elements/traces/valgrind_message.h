@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernel/text.h"
-#include "traces/fields.h"
+#include "traces/checked_fields.h"
 
 namespace secnvm {
 

@@ -7,8 +7,8 @@
 #include <cstring>
 #include <system_error>
 
+#include "files/little_endian.h"
 #include "kernel/errors.h"
-#include "traces/binary/little_endian.h"
 
 namespace secnvm {
 

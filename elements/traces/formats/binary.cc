@@ -1,9 +1,9 @@
 // secnvm's own binary trace, as TraceWriter writes it.
 #include <zstd.h>
 
+#include "files/little_endian.h"
 #include "traces/binary/encoding.h"
-#include "traces/binary/little_endian.h"
-#include "traces/fields.h"
+#include "traces/checked_fields.h"
 #include "traces/trace_format.h"
 
 namespace secnvm {

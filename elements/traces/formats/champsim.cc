@@ -1,6 +1,6 @@
 // ChampSim's trace, 64 bytes to an instruction: its address, two flags of a branch, six registers,
 // two addresses stored to and four loaded from. An unused address is zero.
-#include "traces/binary/little_endian.h"
+#include "files/little_endian.h"
 #include "traces/packed_format.h"
 
 namespace secnvm {

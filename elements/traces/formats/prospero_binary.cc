@@ -1,6 +1,6 @@
 // The binary trace of SST's Prospero: a 64-bit cycle, R or W, a 64-bit address, a 32-bit length.
-#include "traces/binary/little_endian.h"
-#include "traces/fields.h"
+#include "files/little_endian.h"
+#include "traces/checked_fields.h"
 #include "traces/memory_requests.h"
 #include "traces/packed_format.h"
 

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <utility>
 
+#include "files/fields.h"
 #include "kernel/quantity.h"
 #include "kernel/text.h"
-#include "traces/fields.h"
 
 namespace secnvm::irregular {
 namespace {

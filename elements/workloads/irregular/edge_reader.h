@@ -1,7 +1,7 @@
 // Reads a text file with an edge on each line: two vertex ids, and perhaps a weight.
 #pragma once
 
-#include "traces/files/line_reader.h"
+#include "files/line_reader.h"
 
 namespace secnvm::irregular {
 

@@ -1,5 +1,5 @@
+#include "files/little_endian.h"
 #include "kernel/random.h"
-#include "traces/binary/little_endian.h"
 #include "traces/binary/trace_writer.h"
 #include "traces/read_trace.h"
 

@@ -1,6 +1,6 @@
 #include <sys/stat.h>
 
-#include "traces/files/line_reader.h"
+#include "files/line_reader.h"
 #include "traces/read_trace.h"
 
 namespace secnvm {

@@ -1,4 +1,4 @@
-#include "traces/fields.h"
+#include "traces/checked_fields.h"
 #include "traces/read_trace.h"
 
 namespace secnvm {

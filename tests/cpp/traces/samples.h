@@ -1,7 +1,7 @@
 // A small trace in every format, and the operations that it stands for.
 #pragma once
 
-#include "traces/binary/little_endian.h"
+#include "files/little_endian.h"
 #include "traces/read_trace.h"
 
 namespace secnvm {

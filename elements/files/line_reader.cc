@@ -1,8 +1,8 @@
-#include "traces/files/line_reader.h"
+#include "files/line_reader.h"
 
 #include <algorithm>
 
-#include "traces/fields.h"
+#include "files/fields.h"
 
 namespace secnvm {
 namespace {

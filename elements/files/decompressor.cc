@@ -1,10 +1,10 @@
-#include "traces/files/decompressor.h"
+#include "files/decompressor.h"
 
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
 
-#include "traces/fields.h"
+#include "files/fields.h"
 
 namespace secnvm {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "traces/binary/little_endian.h"
+#include "files/little_endian.h"
 
 namespace secnvm::word_scan {
 

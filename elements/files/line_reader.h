@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "traces/files/input_file.h"
+#include "files/input_file.h"
 
 namespace secnvm {
 

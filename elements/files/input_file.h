@@ -4,8 +4,8 @@
 #include <fstream>
 #include <vector>
 
+#include "files/decompressor.h"
 #include "kernel/archive.h"
-#include "traces/files/decompressor.h"
 
 namespace secnvm {
 

@@ -1,7 +1,6 @@
-#include "traces/fields.h"
+#include "traces/checked_fields.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "kernel/text.h"
 
@@ -26,12 +25,6 @@ bool read_bytes(const char* digits, uint8_t* into) {
 }
 
 }  // namespace
-
-bool fits_64_bits(std::string_view digits, unsigned base) {
-  uint64_t value = 0;
-  const char* end = digits.data() + digits.size();
-  return std::from_chars(digits.data(), end, value, static_cast<int>(base)).ec == std::errc();
-}
 
 void refuse_field(std::string_view field, std::string_view meaning) {
   if (field.empty()) throw BadRecord(std::string(meaning) + " is missing");
