@@ -63,7 +63,7 @@ void check_tree(const Requirement& require, const Scheme& scheme) {
         "the allowed range is 2 to " + std::to_string(tree.slots()) +
             " for this tree at block_bytes = " + std::to_string(scheme.layout.block_bytes()));
   }
-  require(!scheme.shortcut || tree.sums(), reach_axis,
+  require(!scheme.shortcut || (scheme.can_rebuild_tree() && scheme.digests->sums()), reach_axis,
           "the recovery root is a sum, so it needs policy.tree = 'sit-summing'");
   require(!scheme.shortcut || tree_write_through(require.settings) == 0, tree_write_through,
           "the shortcut updates no node in a write's commit");

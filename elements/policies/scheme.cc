@@ -12,6 +12,7 @@ Scheme::Scheme(const Settings& settings)
       mac(mac_axis.make(settings)),
       check_bits(check_bits_axis.make(settings)),
       tree(tree_axis.make(settings, counters.get())),
+      digests(tree ? tree->digests() : nullptr),
       reach_policy(tree ? reach_axis.make(settings) : nullptr),
       layout(settings, shape()),
       grouping(grouping_axis.make(settings)),
@@ -67,7 +68,9 @@ BlockWrite Scheme::unpacked(BlockNumber block, const Block& stored, const Tags& 
 }
 
 unsigned Scheme::tracked_per_write() const {
-  return nodes_per_write() - written_through_levels + (tracks_counters() ? 1 : 0);
+  // The root is a register, and no node.
+  const unsigned nodes_changed = std::min(reach, layout.levels() - 1);
+  return nodes_changed - written_through_levels + (tracks_counters() ? 1 : 0);
 }
 
 uint64_t Scheme::counter_value(const Block& page_counters, BlockNumber data) const {

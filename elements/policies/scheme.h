@@ -33,6 +33,8 @@ class Scheme {
   const std::unique_ptr<const DataMac> mac;
   const std::unique_ptr<const CheckBits> check_bits;
   const std::unique_ptr<const IntegrityTree> tree;
+  // The tree's, if its nodes follow from its leaves.
+  const Digests* const digests;
   const std::unique_ptr<const Reach> reach_policy;
   const Layout layout;
   const std::unique_ptr<const Grouping> grouping;
@@ -48,8 +50,7 @@ class Scheme {
   const bool shortcut;
 
   [[nodiscard]] bool has_pub() const;
-  // Whether the tree's nodes follow from its leaves.
-  [[nodiscard]] bool can_rebuild_tree() const { return tree && tree->write_counters() == nullptr; }
+  [[nodiscard]] bool can_rebuild_tree() const { return digests != nullptr; }
   // Whether each write persists all of its branch, so that no node is ever lost.
   [[nodiscard]] bool persists_whole_branch() const {
     return reach == layout.levels() && written_through_levels + 1 == reach;
@@ -61,8 +62,6 @@ class Scheme {
   }
   // Blocks that one write can add to the recovery aid's record.
   [[nodiscard]] unsigned tracked_per_write() const;
-  // Tree nodes that one write changes. The root is a register, and not among them.
-  [[nodiscard]] unsigned nodes_per_write() const { return std::min(reach, layout.levels() - 1); }
   // No commit has more blocks; or more that are not data.
   [[nodiscard]] size_t largest_commit() const;
   [[nodiscard]] size_t most_metadata_in_a_commit() const;
@@ -73,7 +72,7 @@ class Scheme {
     return unpacked(block, image.read(block), image.co_located(block));
   }
   [[nodiscard]] uint64_t digest(BlockNumber block, const Block& contents) const {
-    return tree->digest(block, layout.kind_of(block), contents);
+    return required(digests).digest(block, layout.kind_of(block), contents);
   }
 
   // The counter of a data block, given its page's counter block. Zero without counters.

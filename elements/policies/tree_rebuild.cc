@@ -14,7 +14,7 @@ Block changed_entries(RecoveryWorkspace& workspace, BlockNumber node, const Bloc
   for (Slot slot{node, 0}; slot.index < scheme.layout.arity(); ++slot.index) {
     const uint64_t entry = scheme.tree->entry(slot, rebuilt);
     const uint64_t before = scheme.tree->entry(slot, stored);
-    if (entry > before) scheme.tree->set_entry(changes, slot.index, entry);
+    if (entry > before) scheme.digests->set_entry(changes, slot.index, entry);
     if (entry < before) {
       workspace.raise(
           {"tree", "a child of " + scheme.layout.describe(node) + " is older than that node"});
@@ -50,7 +50,7 @@ std::map<BlockNumber, Block> rebuilt_from(RecoveryWorkspace& workspace, unsigned
   for (const auto& [block, contents] : nodes) {
     if (const std::optional<Slot> slot = layout.parent_of(block)) {
       Block& parent = nodes.try_emplace(slot->block, layout.block_bytes()).first->second;
-      scheme.tree->set_entry(parent, slot->index, scheme.digest(block, contents));
+      scheme.digests->set_entry(parent, slot->index, scheme.digest(block, contents));
     }
   }
   return nodes;
@@ -72,16 +72,16 @@ LostNodes rebuild_suspects(RecoveryWorkspace& workspace) {
       const BlockNumber child = children[slot];
       const auto rebuilt = vouches_for_chip ? dirty.find(child) : dirty.end();
       const Block below = rebuilt != dirty.end() ? rebuilt->second : workspace.read(child);
-      scheme.tree->set_entry(contents, slot, scheme.digest(child, below));
+      scheme.digests->set_entry(contents, slot, scheme.digest(child, below));
     }
-    if (!scheme.tree->sums()) workspace.count_hashes(children.size());
+    if (!scheme.digests->sums()) workspace.count_hashes(children.size());
     const Block stored = workspace.read(node);
     if (contents == stored) continue;
     dirty[node] = contents;
-    lost.covered[node] =
-        scheme.shortcut ? changed_entries(workspace, node, contents, stored) : contents;
+    if (!scheme.shortcut) continue;
+    lost.changed_entries[node] = changed_entries(workspace, node, contents, stored);
   }
-  if (!scheme.recovery_aid->vouches_for(lost.covered, workspace)) {
+  if (!scheme.recovery_aid->vouches_for(lost.covered(), workspace)) {
     workspace.raise({"side tree", "the rebuilt tree nodes do not match the small tree's root"});
   }
   if (scheme.shortcut) check_unchanged_entries(workspace, dirty);

@@ -8,7 +8,13 @@ namespace secnvm {
 
 struct LostNodes {
   DirtyNodes contents;
-  DirtyNodes covered;  // See RecoveryAid::node_changed().
+  // Only with the shortcut: of each of those nodes, the entries that differ from its copy in NVM.
+  DirtyNodes changed_entries;
+
+  // See RecoveryAid::node_changed().
+  [[nodiscard]] const DirtyNodes& covered() const {
+    return changed_entries.empty() ? contents : changed_entries;
+  }
 };
 
 // Anubis's way: only the suspects, each as it stood on chip (policies/reach/reach.h). It writes

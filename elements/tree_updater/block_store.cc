@@ -34,15 +34,8 @@ void TreeUpdater::receive(const CacheAnswer& answer) {
     store_.at(*answer.victim).cached = false;
     settle(*answer.victim);
   }
-
-  // An ideal cache never evicts, so it has held a new block since the start.
   if (ideal_cache_ && resident.state == Resident::State::absent) {
-    resident.contents = scheme_.unpacked(answer.block, boot_image_).contents;
-    resident.state = Resident::State::verified;
-    if (scheme_.shortcut && in_tree(answer.block)) {
-      resident.entry = scheme_.digest(answer.block, resident.contents);
-      apply_changed_entries(answer.block, resident);
-    }
+    fill_at_once(answer.block, resident);
   }
   await(answer.block, resident, waiter);
 }

@@ -8,6 +8,16 @@ bool TreeUpdater::in_tree(BlockNumber block) const {
   return scheme_.tree && layout_.kind_of(block) != BlockKind::mac;
 }
 
+// An ideal cache never evicts, so it has held a new block since the start.
+void TreeUpdater::fill_at_once(BlockNumber block, Resident& resident) {
+  resident.contents = scheme_.unpacked(block, boot_image_).contents;
+  resident.state = Resident::State::verified;
+  if (scheme_.can_rebuild_tree() && in_tree(block)) {
+    resident.entry = scheme_.digest(block, resident.contents);
+  }
+  apply_changed_entries(block, resident);
+}
+
 void TreeUpdater::start_fill(BlockNumber block, Resident& resident) {
   note("fill", {block.value});
   resident.state = Resident::State::fetching;
@@ -68,13 +78,13 @@ Time TreeUpdater::signature_ready(BlockNumber block, Resident& resident) {
   const std::optional<Slot> slot = layout_.parent_of(block);
   if (const Counters* counters = scheme_.tree->write_counters(); slot && counters != nullptr) {
     inputs.counter += counters->format().decode_latency();
-    if (memoization_ && layout_.kind_of(block) == BlockKind::counter &&
-        outdated_.count(block) == 0) {
+    Memoization* memoization = memoization_for(block);
+    if (memoization != nullptr && outdated_.count(block) == 0) {
       const Block& parent = store_.at(slot->block).contents;
       inputs.memoized =
-          memoization_->look_up(counters->value(*slot, parent), resident.fill.parent_missed);
+          memoization->look_up(counters->value(*slot, parent), resident.fill.parent_missed);
       resident.raises_for_read = !inputs.memoized && write_back_updates_parent(block) &&
-                                 memoization_->wants_update(*slot, parent);
+                                 memoization->wants_update(*slot, parent);
     }
   }
   return scheme_.tree->signer()->ready(inputs);

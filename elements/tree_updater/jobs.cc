@@ -13,10 +13,10 @@ void TreeUpdater::receive(const PrepareWrite& prepare) {
   BlockNumber node = layout_.counter_of(prepare.data).block;
   hold_for(ticket, job, node);
   if (scheme_.has_mac_blocks()) hold_for(ticket, job, layout_.mac_of(prepare.data).block);
-  if (scheme_.shortcut) return;
-  for (unsigned level = 1; level <= scheme_.nodes_per_write(); ++level) {
-    const std::optional<Slot> parent = layout_.parent_of(node);
-    node = required(parent).block;
+  for (unsigned level = 0; level < scheme_.reach; ++level) {
+    const std::optional<BlockNumber> parent = parent_to_hold(node);
+    if (!parent) break;
+    node = *parent;
     hold_for(ticket, job, node);
   }
 }
@@ -46,9 +46,8 @@ void TreeUpdater::write_back(BlockNumber block) {
   const Ticket ticket = start_rewriting(block);
   Job& job = jobs_.at(ticket);
   job.node_updates = write_back_updates_parent(block) ? 1 : 0;
-  const auto parent =
-      job.node_updates > 0 && !scheme_.shortcut ? layout_.parent_of(block) : std::nullopt;
-  if (parent) return hold_for(ticket, job, parent->block);
+  const auto parent = job.node_updates > 0 ? parent_to_hold(block) : std::nullopt;
+  if (parent) return hold_for(ticket, job, *parent);
   if (hashes_for(job) > 0) return schedule(ticket, job);
   seal_write_back(ticket, job);
 }

@@ -30,10 +30,8 @@ void TreeUpdater::on_start() {
   const LostNodes lost = rebuild_suspects(workspace);
   if (const std::optional<Alarm>& alarm = workspace.alarm())
     boot_journal.refuse(settings_, alarm->reason);
-  scheme_.recovery_aid->resume(boot_image_, lost.covered);
-  if (scheme_.shortcut) {
-    for (const auto& [node, changes] : lost.covered) changed_entries_[node] = changes;
-  }
+  scheme_.recovery_aid->resume(boot_image_, lost.covered());
+  for (const auto& [node, changes] : lost.changed_entries) changed_entries_[node] = changes;
   for (const auto& [node, contents] : lost.contents) {
     Resident& resident = store_[node];
     resident.state = Resident::State::verified;
@@ -67,11 +65,24 @@ void TreeUpdater::on_message(Port /*port*/, Message& message) {
 }
 
 void TreeUpdater::on_timer(Timer timer) {
-  if (timer.kind == fill_hashed) finish_fill_step({timer.subject});
-  if (timer.kind == fill_checked) finish_fill({timer.subject});
-  if (timer.kind == block_resigned || timer.kind == node_hashed) note("seal", {timer.subject});
-  if (timer.kind == block_resigned) seal_resigning(timer.subject);
-  if (timer.kind == node_hashed) seal_write_back(timer.subject, jobs_.at(timer.subject));
+  switch (static_cast<TimerKind>(timer.kind)) {
+    case fill_hashed:
+      finish_fill_step({timer.subject});
+      break;
+    case fill_checked:
+      finish_fill({timer.subject});
+      break;
+    case node_hashed:
+      note("seal", {timer.subject});
+      seal_write_back(timer.subject, jobs_.at(timer.subject));
+      break;
+    case block_resigned:
+      note("seal", {timer.subject});
+      seal_resigning(timer.subject);
+      break;
+    case job_due:
+      break;
+  }
   seal_due_jobs();
 }
 

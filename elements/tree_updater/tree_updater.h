@@ -4,21 +4,20 @@
 // changing nothing. Then one handler seals it, making every change and sending one commit. So a
 // write-back can never leak an update that is not committed.
 //
-// Its work is in block_store.cc, fills.cc, jobs.cc, scheduling.cc, sealing.cc, parents.cc,
-// node_overflows.cc, pub_evictions.cc and latency.cc.
+// A write passes through jobs.cc, scheduling.cc, sealing.cc and parents.cc, in that order.
 #pragma once
 
-#include <bitset>
 #include <deque>
 #include <unordered_map>
 
 #include "kernel/durable_image.h"
-#include "kernel/small_vector.h"
 #include "kernel/table.h"
 #include "kernel/unit.h"
 #include "policies/persist_queue.h"
 #include "policies/scheme.h"
 #include "tree_updater/declarations.h"
+#include "tree_updater/job.h"
+#include "tree_updater/resident.h"
 
 namespace secnvm::tree_updater {
 
@@ -27,93 +26,6 @@ class TreeUpdater final : public Unit {
   explicit TreeUpdater(const Settings& settings);
 
  private:
-  // Who is told when a held block is on chip and verified.
-  struct Waiter {
-    enum class Kind : uint8_t {
-      counter_read,
-      impatient_counter_read,
-      mac_read,
-      job,
-      child,
-      nobody,
-      prefetch
-    };
-
-    Kind kind = Kind::job;
-    Ticket ticket = 0;  // The engine's for a read, or the job's.
-    BlockNumber below;  // The data block that is read, or the child that is being filled.
-    bool missed = false;
-  };
-
-  // A metadata block stays while it is cached, held or dirty. Held blocks take no cache way, so
-  // admitted work finishes even with a cache of one block.
-  struct Resident {
-    enum class State : uint8_t { absent, fetching, unverified, verified };
-
-    struct Fill {
-      unsigned steps_left = 0;  // It waits for its own hash, and for its parent.
-      Time started{};
-      Time parent_known{};
-      bool parent_missed = false;
-      Mac signature;
-    };
-
-    State state = State::absent;
-    Fill fill;
-    unsigned holds = 0;
-    bool cached = false;
-    bool dirty = false;
-    bool write_back_pending = false;
-    bool raises_for_read = false;  // See Memoization::wants_update().
-    uint64_t entry = 0;            // Its parent's for it, as last verified or set.
-    std::bitset<max_counters_per_block> dirty_slots;  // WTBC's fine-grained dirty bits.
-    Block contents;
-    SmallVector<Waiter, 2> waiters;
-
-    void serialize(Archive& archive) {
-      archive(state, fill, holds, cached, dirty, write_back_pending, raises_for_read, entry,
-              dirty_slots, contents, waiters);
-    }
-  };
-
-  // A data write, the write-back of a dirty metadata block, or the new signing of a clean one. It
-  // lasts until its commit is acknowledged, and so do its holds: until then a read of the NVM would
-  // be stale.
-  struct Job {
-    // When it got past each step, for the parts of a write's latency.
-    struct Times {
-      Time persist_came{};
-      Time blocks_came{};
-      Time scheduled{};
-      Time hashing{};  // How long its own hashes take.
-      Time hashed{};
-      Time room_came{};
-      Time sealed{};
-    };
-
-    BlockNumber block;
-    std::optional<Ticket> engine_ticket;  // Only a data write has one.
-    std::optional<Persist> persist;
-    std::optional<Ticket> overflow;  // Only a new signing has one.
-    SmallVector<BlockNumber, 12> held;
-    unsigned blocks_missing = 0;
-    // Of the tree nodes whose fetch it started.
-    std::optional<Time> first_miss;
-    Time miss_time{};
-
-    unsigned node_updates = 0;  // As timed and counted. Values are always those of the whole path.
-    uint64_t epoch = 0;
-    Time due{};
-    std::optional<Ticket> follower;  // A later job that finishes this one's path.
-    bool stalled = false;
-    Times times;
-
-    void serialize(Archive& archive) {
-      archive(block, engine_ticket, persist, overflow, held, blocks_missing, first_miss, miss_time,
-              node_updates, epoch, due, follower, stalled, times);
-    }
-  };
-
   // The children of a node whose counters overflowed, which must be signed under the new ones.
   struct NodeOverflow {
     std::deque<BlockNumber> children;
@@ -146,6 +58,7 @@ class TreeUpdater final : public Unit {
   void set_dirty(BlockNumber block, Resident& resident, bool dirty);
 
   // fills.cc
+  void fill_at_once(BlockNumber block, Resident& resident);
   void start_fill(BlockNumber block, Resident& resident);
   void fetch(BlockNumber block);
   void receive(const BlockData& data);
@@ -189,13 +102,21 @@ class TreeUpdater final : public Unit {
   void send_down(Commit commit);
 
   // parents.cc
+  [[nodiscard]] std::optional<BlockNumber> parent_to_hold(BlockNumber child) const;
   void update_parent(BlockNumber child, Commit& commit);
-  void count_write_in_parent(BlockNumber child, Commit& commit);
-  [[nodiscard]] Memoization::Plan plan_count(BlockNumber child, Slot slot);
-  void tell_parent(Slot slot, uint64_t digest, Commit& commit);
-  void apply_changed_entries(BlockNumber node, Resident& resident);
+  void put_digest_in_parent(BlockNumber child, Commit& commit);
   void node_changed(BlockNumber node, Resident& resident, Commit& commit);
   void set_register(Register target, uint64_t value, Commit& commit);
+
+  // shortcut.cc
+  void take_shortcut(BlockNumber child, Commit& commit);
+  void tell_parent(Slot slot, uint64_t digest, Commit& commit);
+  void apply_changed_entries(BlockNumber node, Resident& resident);
+
+  // write_counts.cc
+  void count_write_in_parent(BlockNumber child, Commit& commit);
+  [[nodiscard]] Memoization::Plan plan_count(BlockNumber child, Slot slot);
+  [[nodiscard]] Memoization* memoization_for(BlockNumber child);
 
   // node_overflows.cc
   bool waits_for_overflow_place(Ticket ticket, const Job& job);

@@ -5,13 +5,14 @@
 namespace secnvm {
 namespace {
 
-class BonsaiMerkleTree final : public IntegrityTree {
+class BonsaiMerkleTree final : public IntegrityTree, public Digests {
  public:
   BonsaiMerkleTree(const Settings& settings, const Counters* /*leaves*/)
       : hash_(derive_key(settings, KeyUse::tree)),
         slots_(AddressMap(settings).block_bytes() / sizeof(uint64_t)) {}
 
   [[nodiscard]] size_t slots() const override { return slots_; }
+  [[nodiscard]] const Digests* digests() const override { return this; }
 
   [[nodiscard]] uint64_t entry(Slot slot, const Block& parent) const override {
     return parent.word(slot.index);

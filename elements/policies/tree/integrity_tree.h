@@ -11,6 +11,18 @@
 
 namespace secnvm {
 
+// Entries that are a function of the child's contents, so that lost nodes can be rebuilt.
+class Digests {
+ public:
+  virtual ~Digests() = default;
+
+  [[nodiscard]] virtual uint64_t digest(BlockNumber child, BlockKind kind,
+                                        const Block& contents) const = 0;
+  virtual void set_entry(Block& parent, size_t index, uint64_t digest) const = 0;
+  // Whether a digest is the sum of all the counters below it.
+  [[nodiscard]] virtual bool sums() const { return false; }
+};
+
 class IntegrityTree {
  public:
   virtual ~IntegrityTree() = default;
@@ -20,15 +32,10 @@ class IntegrityTree {
   [[nodiscard]] virtual uint64_t entry(Slot slot, const Block& parent) const = 0;
   [[nodiscard]] virtual bool agrees(const BlockWrite& child, uint64_t entry) const = 0;
 
-  // An entry is either a function of the child's contents, from which the tree can be rebuilt...
-  [[nodiscard]] virtual uint64_t digest(BlockNumber child, BlockKind kind,
-                                        const Block& contents) const = 0;
-  virtual void set_entry(Block& parent, size_t index, uint64_t digest) const = 0;
-  // ...or, if this is not null, one of these counters, which is raised at each change.
+  // A tree has exactly one of these two. Its entries are digests, or else they are counters, which
+  // are raised at each change of the child.
+  [[nodiscard]] virtual const Digests* digests() const { return nullptr; }
   [[nodiscard]] virtual const Counters* write_counters() const { return nullptr; }
-
-  // Whether an entry is the sum of all the counters below it.
-  [[nodiscard]] virtual bool sums() const { return false; }
 
   // What makes the signatures. Null if there are none.
   [[nodiscard]] virtual const DataMac* signer() const { return nullptr; }

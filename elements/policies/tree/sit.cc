@@ -15,16 +15,6 @@ class WriteCountingTree final : public CounterTree {
     const uint64_t counter = nodes().value(slot, parent);
     return counter == nodes().initial(slot) ? 0 : counter;
   }
-
-  [[nodiscard]] uint64_t digest(BlockNumber /*child*/, BlockKind /*kind*/,
-                                const Block& /*contents*/) const override {
-    ensure(false, "a count of writes is never derived from contents");
-    return 0;
-  }
-
-  void set_entry(Block& /*parent*/, size_t /*index*/, uint64_t /*digest*/) const override {
-    ensure(false, "a count of writes is only ever raised");
-  }
 };
 
 const bool registered = tree_axis.add<WriteCountingTree>(

@@ -9,7 +9,7 @@
 namespace secnvm {
 namespace {
 
-class SummingTree final : public CounterTree {
+class SummingTree final : public CounterTree, public Digests {
  public:
   SummingTree(const Settings& settings, const Counters* leaves) : CounterTree(settings, leaves) {
     if (nodes().format().can_overflow()) {
@@ -18,6 +18,7 @@ class SummingTree final : public CounterTree {
     sums_ = nodes().minors();
   }
 
+  [[nodiscard]] const Digests* digests() const override { return this; }
   [[nodiscard]] bool sums() const override { return true; }
 
   [[nodiscard]] uint64_t entry(Slot slot, const Block& parent) const override {

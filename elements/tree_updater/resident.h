@@ -1,0 +1,61 @@
+// A metadata block that is on chip or on its way there, and those who wait for it.
+#pragma once
+
+#include <bitset>
+
+#include "kernel/block.h"
+#include "kernel/small_vector.h"
+#include "kernel/types.h"
+
+namespace secnvm::tree_updater {
+
+// Who is told when a held block is on chip and verified.
+struct Waiter {
+  enum class Kind : uint8_t {
+    counter_read,
+    impatient_counter_read,
+    mac_read,
+    job,
+    child,
+    nobody,
+    prefetch
+  };
+
+  Kind kind = Kind::job;
+  Ticket ticket = 0;  // The engine's for a read, or the job's.
+  BlockNumber below;  // The data block that is read, or the child that is being filled.
+  bool missed = false;
+};
+
+// A metadata block stays while it is cached, held or dirty. Held blocks take no cache way, so
+// admitted work finishes even with a cache of one block.
+struct Resident {
+  enum class State : uint8_t { absent, fetching, unverified, verified };
+
+  struct Fill {
+    unsigned steps_left = 0;  // It waits for its own hash, and for its parent.
+    Time started{};
+    Time parent_known{};
+    bool parent_missed = false;
+    Mac signature;
+  };
+
+  State state = State::absent;
+  Fill fill;
+  unsigned holds = 0;
+  bool cached = false;
+  bool dirty = false;
+  bool write_back_pending = false;
+  bool raises_for_read = false;                     // See Memoization::wants_update().
+  uint64_t entry = 0;                               // Its parent's for it, as last verified or set.
+  std::bitset<max_counters_per_block> dirty_slots;  // WTBC's fine-grained dirty bits.
+  Block contents;
+  SmallVector<Waiter, 2> waiters;
+
+  void serialize(Archive& archive) {
+    archive(state, fill, holds, cached, dirty, write_back_pending, raises_for_read, entry,
+            dirty_slots, contents, waiters);
+  }
+};
+
+}  // namespace secnvm::tree_updater
