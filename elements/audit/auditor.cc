@@ -9,7 +9,7 @@
 #include "journal/boundary_log.h"
 #include "journal/journal.h"
 #include "kernel/unit_type.h"
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/metadata_caches.h"
 
 namespace secnvm {
 namespace {

@@ -1,7 +1,8 @@
 #include "encryption_engine/encryption_engine.h"
 
 #include "kernel/unit_type.h"
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/adr_domain.h"
+#include "layout/on_chip/overflows.h"
 
 namespace secnvm::engine {
 namespace {

@@ -1,6 +1,6 @@
 #include "layout/reencryption_status.h"
 
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/overflows.h"
 
 namespace secnvm {
 

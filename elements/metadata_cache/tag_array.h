@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/metadata_caches.h"
 #include "policies/replacement/replacement.h"
 
 namespace secnvm {

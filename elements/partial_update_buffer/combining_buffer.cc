@@ -1,6 +1,6 @@
 #include "partial_update_buffer/combining_buffer.h"
 
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/adr_domain.h"
 
 namespace secnvm::pub {
 namespace {

@@ -1,6 +1,6 @@
 #include "policies/mixes.h"
 
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/metadata_caches.h"
 
 namespace secnvm {
 namespace {

@@ -1,6 +1,6 @@
 #include "policies/scheme.h"
 
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/section.h"
 #include "policies/mixes.h"
 
 namespace secnvm {

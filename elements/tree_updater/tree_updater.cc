@@ -2,7 +2,8 @@
 
 #include "journal/journal.h"
 #include "kernel/unit_type.h"
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/metadata_caches.h"
+#include "layout/on_chip/overflows.h"
 #include "policies/tree_rebuild.h"
 #include "timeline/latency_parts.h"
 

@@ -4,7 +4,7 @@
 #include "kernel/commit.h"
 #include "kernel/sparse_array.h"
 
-namespace secnvm {
+namespace secnvm::wpq {
 
 class PadLedger {
  public:
@@ -26,4 +26,4 @@ class PadLedger {
   uint64_t reuses_ = 0;
 };
 
-}  // namespace secnvm
+}  // namespace secnvm::wpq

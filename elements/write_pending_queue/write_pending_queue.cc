@@ -6,87 +6,15 @@
 #include <deque>
 
 #include "journal/journal.h"
-#include "kernel/statistics_by_kind.h"
 #include "kernel/table.h"
 #include "kernel/unit_type.h"
-#include "layout/on_chip_sizes.h"
 #include "policies/scheme.h"
+#include "write_pending_queue/declarations.h"
 #include "write_pending_queue/pad_ledger.h"
+#include "write_pending_queue/pool.h"
 
-namespace secnvm {
+namespace secnvm::wpq {
 namespace {
-
-constexpr Port nvm_port{1};
-constexpr Port lane_port{2};
-constexpr Port reader_port{3};
-
-Section section;
-const Share drain_threshold{
-    section, "wpq.drain_threshold",
-    "50%",   "0%",
-    "100%",  "Entries wait for coalescing until they fill more than this share."};
-
-const Flag merges{section, "wpq.merge", "true",
-                  "A write merges into a waiting entry for its block."};
-const Count write_queue{
-    section, "wpq.write_queue",
-    "128",   "1",
-    "4096",  "With wpq.two_step, blocks of complete persists on their way to the NVM."};
-
-const Count metadata_entries{
-    section,
-    "wpq.metadata_entries",
-    "0",
-    "0",
-    "4096",
-    "Entries for metadata alone, as in SCUE; the others then hold only data. 0: all are shared."};
-
-const Statistic commits = section.sum("wpq.commits", "commits", "Commits accepted.");
-const StatisticsByKind coalesced{section, "wpq.coalesced",
-                                 "that merged into a waiting entry, or removed it"};
-const Statistic forwarded_reads =
-    section.sum("wpq.forwarded_reads", "blocks", "Reads served from the queue.");
-const Statistic stalls = section.sum("wpq.stalls", "commits", "Commits that waited for room.");
-const Statistic stall_time =
-    section.sum("wpq.stall_ps", "ps", "Time that commits waited for room, added up.");
-const Statistic pad_reuses =
-    section.sum("pad.reuses", "blocks",
-                "Ciphertexts committed under a counter no greater than their block's last, "
-                "warm-up included. 0 in a healthy run.");
-
-// Entries that blocks of some kinds share.
-struct Pool {
-  uint64_t capacity = 0;
-  uint64_t threshold = 0;
-  std::deque<BlockNumber> lingering;
-  uint64_t at_device = 0;
-
-  void serialize(Archive& archive) { archive(lingering, at_device); }
-};
-
-Pool make_pool(const Settings& settings, const Count& size, uint64_t largest_commit,
-               uint64_t combining) {
-  if (size(settings) < largest_commit + combining) {
-    size.refuse(
-        settings,
-        "this scheme needs at least " + std::to_string(largest_commit + combining) +
-            ": a commit has up to " + std::to_string(largest_commit) + " such blocks" +
-            (combining > 0 ? ", and the combining buffer takes " + std::to_string(combining) : ""));
-  }
-  const uint64_t capacity = size(settings) - combining;
-  return {capacity, drain_threshold(settings).of(capacity), {}, 0};
-}
-
-// One for everything, or one for data and then one for the rest.
-std::vector<Pool> make_pools(const Settings& settings, const Scheme& scheme) {
-  const Count& size = two_step_persist(settings) ? write_queue : wpq_entries;
-  const uint64_t combining = scheme.has_pub() ? combining_blocks(settings) : 0;
-  if (metadata_entries(settings) == 0) {
-    return {make_pool(settings, size, scheme.largest_commit(), combining)};
-  }
-  return {make_pool(settings, size, 1, combining),
-          make_pool(settings, metadata_entries, scheme.most_metadata_in_a_commit(), 0)};
-}
 
 class WritePendingQueue final : public Unit {
  public:
@@ -287,4 +215,4 @@ const bool registered = register_unit<WritePendingQueue>(
     scheme_sections_and({&journal_section, &section}));
 
 }  // namespace
-}  // namespace secnvm
+}  // namespace secnvm::wpq

@@ -1,6 +1,6 @@
 #include "policies/recovery_aid/recovery_aid.h"
 
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/metadata_caches.h"
 #include "policies/recovery_workspace.h"
 
 namespace secnvm {

@@ -2,7 +2,7 @@
 // written when the node first changes.
 #include <deque>
 
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/metadata_caches.h"
 #include "policies/recovery_aid/recovery_aid.h"
 #include "policies/recovery_workspace.h"
 

@@ -78,7 +78,7 @@ TEST(WritePendingQueue, TheEngineForwardsAWriteThatHasNotReachedIt) {
 }
 
 TEST(PadLedger, SeesACounterThatRepeatsOrFallsBack) {
-  PadLedger ledger;
+  wpq::PadLedger ledger;
   ledger.record({{7}, 1});
   ledger.record({{8}, 1});
   ledger.record({{7}, 3});

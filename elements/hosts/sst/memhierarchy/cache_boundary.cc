@@ -4,7 +4,7 @@
 #include "hosts/sst/memhierarchy/parameters.h"
 #include "hosts/sst/whose_cores.h"
 #include "kernel/text.h"
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/adr_domain.h"
 #include "policies/scheme.h"
 
 namespace secnvm::below_caches {

@@ -1,4 +1,4 @@
-#include "layout/on_chip_sizes.h"
+#include "layout/on_chip/metadata_caches.h"
 
 namespace secnvm {
 namespace {
