@@ -18,9 +18,9 @@ FILE = Path(__file__).with_suffix(".json")
 FIGURES = {"thoth": [8, 9], "plp": [8, 10], "secpm": [15], "scue": [9, 10], "rmcc": [13, 16]}
 
 
-def scorecard(out, papers, figures, **options):
-    """What `reproduce` measures at the smoke scale, without the time that drawing takes."""
-    study = Study(make_request(papers, "smoke", figures, **options))
+def scorecard(out, papers, figures, scale="smoke", **options):
+    """What `reproduce` measures, without the time that drawing takes."""
+    study = Study(make_request(papers, scale, figures, **options))
     with open_store(out) as store:
         return with_workers(lambda workers: study.carry_out(store, workers), 1)
 

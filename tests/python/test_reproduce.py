@@ -70,6 +70,11 @@ def test_another_scheme_is_drawn_and_alters_no_claim(scorecard, out):
     assert rows["thoth, in the paper"] == [None, None, 1.07]
 
 
+def test_a_claim_alone_needs_only_its_own_runs(scorecard, out):
+    found = pins.scorecard(out, "all", (), claims="over-e*", seeds=2)
+    assert (found["claims"], found["figures"], found["ran"]) == (scorecard["claims"], [], 0)
+
+
 def test_a_pub_that_has_not_turned_over_is_warned_of(scorecard, out):
     assert scorecard["papers"][0]["pub_turnovers_in_warmup"] > 1
     assert scorecard["warnings"] == []
@@ -86,7 +91,7 @@ def test_a_miss_gets_the_cause_that_its_experiment_shows(tmp_path, monkeypatch):
     claim = replace(paper.claims[0], claimed=1.5, tolerance=0.125, at=at)
     changes = {"idle": {"nvm.banks": 4}, "cause": {"policy.counter_persistence": "write-back"}}
     experiments = [
-        Experiment(name, "", "", ["writes-*"], [Variant("", change, scale="smoke")], ["smoke"])
+        Experiment(name, "", "", ["writes-*"], [Variant("", change)])
         for name, change in changes.items()
     ]
     figure = replace(
@@ -102,7 +107,7 @@ def test_a_miss_gets_the_cause_that_its_experiment_shows(tmp_path, monkeypatch):
     )
     monkeypatch.setattr(request, "load_paper", lambda _: paper)
 
-    found = pins.scorecard(tmp_path, "secpm", ())
+    found = pins.scorecard(tmp_path, "secpm", (), "quick")
     assert [each["claims"][0]["measured"] for each in found["experiments"]] == [[2, 2], [2, 1]]
     assert found["claims"][0]["cause"] == {"finding": "explained", "experiments": ["cause"]}
     assert len(found["untestable"]) == len(paper.untestable)
@@ -118,6 +123,8 @@ def test_a_miss_gets_the_cause_that_its_experiment_shows(tmp_path, monkeypatch):
         (["thoth", "--scale=huge"], "unknown scale"),
         (["scue", "--figure=8"], "the choices are Figure 9, Figure 10"),
         (["thoth", "--scheme=nothing"], "unknown scheme"),
+        (["thoth", "--claim=speedup128"], "did you mean 'speedup-128'"),
+        (["thoth", "--claim=recovery", "--figure=8"], "give no figure"),
         (["thoth", "--seeds=0"], "from 1 to 100"),
         (["thoth", "--set=seed=3"], "seed cannot be set"),
         (["thoth", "--set=nvm.banks=0"], "nvm.banks"),

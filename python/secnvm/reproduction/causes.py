@@ -14,7 +14,7 @@ _CONTROL = Variant("as it is")
 
 
 class Trial:
-    """An experiment on those of its claims that missed, with the first seed."""
+    """An experiment on those of its claims that missed, at the quick scale with one seed."""
 
     def __init__(
         self, paper: Paper, experiment: Experiment, missed: Sequence[Claim], runs: Runs
@@ -22,7 +22,7 @@ class Trial:
         self._paper, self._experiment = paper, experiment
         self._variants = [_CONTROL, *experiment.variants]
         setups = [
-            Setup(paper, paper.scales[each.scale], 1, each.set, each.workloads)
+            Setup(paper, paper.scales["quick"], 1, each.set, each.workloads)
             for each in self._variants
         ]
         self.rows = [

@@ -20,6 +20,7 @@ def reproduce(
     *,
     scale: str = "quick",
     figures: Names = (),
+    claims: Names = (),
     schemes: Named | Iterable[Named] = (),
     settings: Settings | None = None,
     seeds: int | None = None,
@@ -32,7 +33,7 @@ def reproduce(
     """
 
     def lead(workers: Workers) -> Document:
-        study = Study(make_request(papers, scale, figures, schemes, settings, seeds))
+        study = Study(make_request(papers, scale, figures, claims, schemes, settings, seeds))
         with open_store(out) as store:
             scorecard = study.carry_out(store, workers)
             return scorecard | {"files": _save(scorecard, store)}

@@ -44,7 +44,7 @@ def write_scorecard(
                 [each["where"], each["statement"], each["reason"]] for each in own["untestable"]
             ]
             page.table(("where", "claim", "why not"), rows)
-        if isinstance(page, Report):
+        if isinstance(page, Report) and own["figures"]:
             page.subsection("Figures")
             for figure in own["figures"]:
                 page.picture(pictures[figure["paper"], figure["id"]])
@@ -73,17 +73,11 @@ def _claims(page: Page, paper: Document, claims: Sequence[Document]) -> None:
 
 def _experiment(page: Page, experiment: Document, claims: Mapping[str, Document]) -> None:
     page.subsection(f"Experiment: {experiment['title']} ({experiment['kind']})")
-    control, *changed = experiment["variants"]
-    method = [f"With the first seed, and at the {control['scale']} scale unless it says otherwise."]
-    for variant in changed:
-        changes = [f"{key}={value}" for key, value in variant["set"].items()]
+    method = ["At the quick scale, with the first seed."]
+    for variant in experiment["variants"][1:]:
+        changes = [f"{key}={_spelled(value)}" for key, value in variant["set"].items()]
         changes += [f"on {', '.join(variant['workloads'])}"] if variant["workloads"] else []
-        if variant["scale"] != control["scale"]:
-            method.append(
-                f"“{variant['label']}” is at the {variant['scale']} scale.{_turnovers(variant)}"
-            )
-        if changes:
-            method.append(f"“{variant['label']}” is {' '.join(changes)}.")
+        method.append(f"“{variant['label']}” is {' '.join(changes)}.")
     page.text(experiment["question"])
     page.text(" ".join(method))
     rows = []
@@ -97,10 +91,18 @@ def _experiment(page: Page, experiment: Document, claims: Mapping[str, Document]
         rows.append([claim["statement"], wording.claimed_text(claim), *values, finding])
     labels = [variant["label"] for variant in experiment["variants"]]
     page.table(("claim", "paper", *labels, "the cause?"), rows)
+    for variant in experiment["variants"][1:]:
+        known = experiment["variants"][0]["warnings"]
+        for warning in (each for each in variant["warnings"] if each not in known):
+            page.text(f"Warning for “{variant['label']}”: {warning}.")
 
 
-def _turnovers(runs: Document) -> str:
-    turnovers = runs["pub_turnovers_in_warmup"]
+def _spelled(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _turnovers(paper: Document) -> str:
+    turnovers = paper["pub_turnovers_in_warmup"]
     if turnovers is None:
         return ""
     return f" Every warm-up turned the PUB over at least {int(turnovers * 100) / 100} times."

@@ -95,7 +95,6 @@ class Variant:
     label: str
     set: Settings = field(default_factory=dict)
     workloads: Sequence[str] = ()
-    scale: str = "quick"
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,6 @@ class Experiment:
     question: str
     claims: Sequence[str]  # Ids, which may have wildcards.
     variants: Sequence[Variant]
-    scales: Sequence[str] = ("quick", "medium", "full")  # The scorecards that include it.
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 import re
 import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 
 from secnvm.config import Config, Settings, chosen_settings
 from secnvm.definitions import Named, Scheme
 from secnvm.errors import InputError, known_name, quoted, require_count
-from secnvm.reproduction.papers import PAPERS, load_paper
+from secnvm.reproduction.papers import PAPERS, Claim, Paper, load_paper
 from secnvm.reproduction.setups import Setup
 
 SCALES = {
@@ -28,6 +29,7 @@ class Request:
     setups: list[Setup]
     scale: str
     figures: list[str]  # Their numbers. With none, all are wanted.
+    claims: list[str]  # Their ids, which may have wildcards. With any, no figure is drawn.
     schemes: list[str]
     settings: Config
     command: str
@@ -37,6 +39,15 @@ class Request:
         changes = ", ".join(f"{key}={value}" for key, value in self.settings.items())
         return SCALES[self.scale] + (f"; changed by {changes}" if changes else "")
 
+    @property
+    def seeks_causes(self) -> bool:
+        """An experiment speaks of the papers' own settings, and costs more than a smoke run."""
+        return not self.settings and self.scale != "smoke"
+
+    def wants_claim(self, paper: Paper, claim: Claim) -> bool:
+        named = not self.claims or any(fnmatchcase(claim.id, each) for each in self.claims)
+        return named and self.wants(paper.figures[claim.figure].where)
+
     def wants(self, where: str) -> bool:
         return not self.figures or any(_is_called(where, number) for number in self.figures)
 
@@ -45,6 +56,7 @@ def make_request(
     papers: Names,
     scale: str = "quick",
     figures: Names = (),
+    claims: Names = (),
     schemes: Named | Iterable[Named] = (),
     settings: Settings | None = None,
     seeds: int | None = None,
@@ -68,25 +80,34 @@ def make_request(
     for number, given in zip(numbers, _listed(figures), strict=True):
         if not any(_is_called(where, number) for where in places):
             raise InputError(f"unknown figure {quoted(given)}; the choices are {', '.join(places)}")
+    ids = [name.strip().lower() for name in _listed(claims)]
+    for pattern in ids:
+        known = [claim.id for paper in loaded for claim in paper.claims]
+        if not any(fnmatchcase(each, pattern) for each in known):
+            known_name("claim", pattern, known)
+    if ids and (numbers or added):
+        raise InputError("claims are measured without their figures, so give no figure or scheme")
+
+    words = ["secnvm", "reproduce", *named, "--scale", scale]
+    pairs = [f"{key}={value}" for key, value in changes.items()]
+    options = {
+        "seeds": _listed(seeds or ()),
+        "figure": numbers,
+        "claim": ids,
+        "scheme": [scheme.argument for scheme in added if scheme.argument],
+        "set": pairs,
+    }
+    for name, values in options.items():
+        words += [word for value in values for word in (f"--{name}", value)]
+    drawn = [scheme.name for scheme in added]
+    request = Request([], scale, numbers, ids, drawn, changes, shlex.join(words))
     setups = [
         Setup(paper, paper.scales[scale], seeds or paper.scales[scale].seeds, changes, (), own)
         for paper in loaded
-        if not numbers
-        or any(_is_called(each.where, n) for each in paper.figures.values() for n in numbers)
+        if any(request.wants(figure.where) for figure in paper.figures.values())
+        if not ids or any(request.wants_claim(paper, claim) for claim in paper.claims)
     ]
-    words = ["secnvm", "reproduce", *named, "--scale", scale]
-    pairs = [f"{key}={value}" for key, value in changes.items()]
-    named_added = [scheme.argument for scheme in added if scheme.argument]
-    options = {
-        "figure": numbers,
-        "scheme": named_added,
-        "set": pairs,
-        "seeds": _listed(seeds or ()),
-    }
-    words += [word for name in options for value in options[name] for word in (f"--{name}", value)]
-    return Request(
-        setups, scale, numbers, [each.name for each in added], changes, shlex.join(words)
-    )
+    return replace(request, setups=setups)
 
 
 def _listed(names: Names) -> list[str]:

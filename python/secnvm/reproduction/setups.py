@@ -30,7 +30,7 @@ class Setup:
         """One configuration over the seeds, in the words of a sweep file."""
         own = figure.settings(point)
         facts = {"figure": figure.id, "workload": workload, **point}
-        rules = [rule for rule in (*self.paper.rules, *self.scale.rules) if _applies(rule, facts)]
+        rules = [rule for rule in (*self.scale.rules, *self.paper.rules) if _applies(rule, facts)]
         settings = {key: value for rule in rules for key, value in rule.set.items()} | dict(own)
         for rule in rules:
             for key in rule.divide.keys() & settings.keys():

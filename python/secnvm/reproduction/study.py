@@ -32,8 +32,7 @@ class Study:
     def carry_out(self, store: Store, workers: Workers) -> Document:
         request, parts, runs = self._request, self._parts, self._runs
         runs.do(store, workers)
-        # An experiment speaks of the papers' own settings, so it says nothing of a user's.
-        trials = [] if request.settings else [each for part in parts for each in part.trials()]
+        trials = [each for part in parts if request.seeks_causes for each in part.trials()]
         runs.do(store, workers)
 
         experiments = [trial.document() for trial in trials]
@@ -73,21 +72,17 @@ class _Part:
         self._cells = {
             figure.id: figure_cells(setup, figure, request.schemes, runs)
             for figure in self._paper.figures.values()
-            if request.wants(figure.where)
+            if request.wants(figure.where) and not request.claims
         }
         self._measurements = [
             measurement(setup, claim, runs)
             for claim in self._paper.claims
-            if claim.figure in self._cells
+            if request.wants_claim(self._paper, claim)
         ]
 
     def trials(self) -> list[Trial]:
         missed = [m.claim for m in self._measurements if verdict(m.claim, m.values()) != "matches"]
-        trials = (
-            Trial(self._paper, experiment, missed, self._runs)
-            for experiment in self._paper.experiments
-            if self._request.scale in experiment.scales
-        )
+        trials = (Trial(self._paper, each, missed, self._runs) for each in self._paper.experiments)
         return [trial for trial in trials if trial.rows]
 
     def summary(self) -> Document:
@@ -105,7 +100,7 @@ class _Part:
         return [self._claim(each) for each in self._measurements]
 
     def untestable(self) -> list[Document]:
-        chosen = [] if self._request.figures else self._paper.untestable
+        chosen = [] if self._request.figures or self._request.claims else self._paper.untestable
         return [{"paper": self._paper.name, **each} for each in chosen]
 
     def figures(self) -> list[Document]:
