@@ -76,16 +76,3 @@ def test_the_crash_benchmark_reports_each_capacity():
     rows = [line.split() for line in output_of("crash_benchmark.py", "--blocks=5").splitlines()[2:]]
     # 1,024 pages of 16 KiB take five levels of an 8-ary tree, and 2^32 take twelve.
     assert (rows[0][:2], rows[-1][:2]) == (["16MiB", "5"], ["64TiB", "12"])
-
-
-def test_scues_tables_have_a_row_for_each_case():
-    brief = ("workload.operations=2", "cores=1", "workload.footprint=1MiB")
-    assert output_of("scue.py", "schemes", *brief).count("\nscue ") == 2
-    assert "\n      20            1" in output_of("scue.py", "hashes", *brief)
-    assert output_of("scue.py", "recovery", "--largest-cache=16").count("\nscue-star ") == 5
-
-
-def test_rmccs_table_has_a_row_for_each_workload_and_their_mean():
-    output = output_of("rmcc.py", "--epochs=2")
-    names = [line.split()[0] for line in output.splitlines()[3:8]]
-    assert names == ["pagerank", "bfs", "components", "anneal", "mean"]

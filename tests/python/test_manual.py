@@ -48,6 +48,7 @@ SHRUNK = {
 # A step that is not run here, and the test that does the same.
 COVERED = {
     r"experiments/benchmark\.py": "test_the_benchmark_has_a_measurement_for_each_target",
+    r"^secnvm reproduce": "test_every_output_names_the_scale_and_a_second_time_runs_nothing",
     r"experiments/crash_benchmark\.py": "test_the_crash_benchmark_reports_each_capacity",
     r"experiments/ranks\.py": "test_the_ranks_benchmark_reports_every_size",
     r"^cmake .*build/install|^sst-register|^sst-test-elements": (

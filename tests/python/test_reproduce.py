@@ -75,6 +75,13 @@ def test_a_claim_alone_needs_only_its_own_runs(scorecard, out):
     assert (found["claims"], found["figures"], found["ran"]) == (scorecard["claims"], [], 0)
 
 
+def test_a_choice_of_workloads_is_measured_and_named(scorecard, out):
+    found = pins.scorecard(out, "thoth", "v-f", workloads="btree", seeds=2)
+    [point] = scorecard["figures"][0]["points"]
+    assert found["claims"][0]["measured"] == point["workloads"]["btree"]["measured"]
+    assert "only on btree" in found["label"]
+
+
 def test_a_pub_that_has_not_turned_over_is_warned_of(scorecard, out):
     assert scorecard["papers"][0]["pub_turnovers_in_warmup"] > 1
     assert scorecard["warnings"] == []

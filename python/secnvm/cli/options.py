@@ -87,6 +87,8 @@ def reproduce(parser: Parser) -> None:
     add("--figure", dest="figures", action="append", metavar="N", help=figures)
     claims = "only this claim, and no figure; * stands for any part of its id"
     add("--claim", dest="claims", action="append", metavar="ID", help=claims)
+    workloads = "in place of the paper's workloads; repeat it for several"
+    add("--workload", dest="workloads", action="append", metavar="W", help=workloads)
     schemes = "draw this scheme too, which may be a .toml file of your own; it alters no claim"
     add("--scheme", dest="schemes", action="append", metavar="S", help=schemes)
     add("--seeds", action=Once, type=int, metavar="N", help="seeds 1 to N (default: the scale's)")

@@ -24,6 +24,7 @@ def reproduce(
     schemes: Named | Iterable[Named] = (),
     settings: Settings | None = None,
     seeds: int | None = None,
+    workloads: Names = (),
     jobs: int | None = None,
 ) -> Document | None:
     """Measures the claims of some papers, or of "all", and redraws their figures in `out`.
@@ -33,7 +34,9 @@ def reproduce(
     """
 
     def lead(workers: Workers) -> Document:
-        study = Study(make_request(papers, scale, figures, claims, schemes, settings, seeds))
+        study = Study(
+            make_request(papers, scale, figures, claims, schemes, settings, seeds, workloads)
+        )
         with open_store(out) as store:
             scorecard = study.carry_out(store, workers)
             return scorecard | {"files": _save(scorecard, store)}

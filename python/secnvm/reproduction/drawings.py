@@ -35,11 +35,10 @@ def draw(figure: Document, scorecard: Document) -> Picture:
 
     places = list(next(iter(table.values())))
     factor = 100 if figure["unit"] == "share" else 1
-    unmarked = [claim for claim in claims if claim not in marks.values()]
     options: dict[str, Any] = {
         "title": f"{figure['paper']}, {figure['where']}: {figure['title']}",
         "ylabel": _AXIS_LABELS.get(figure["unit"], figure["unit"]),
-        "note": _note(figure, scorecard, unmarked),
+        "note": _note(figure, scorecard, claims, list(marks.values())),
         "reference": 1 if figure["unit"] == "ratio" else None,
         "spread": {
             name: [
@@ -94,12 +93,16 @@ def _is_at(claim: Document, point: Document, over: str) -> bool:
     return bool(over == _ENDS[claim["over"]](means, key=means.__getitem__))
 
 
-def _note(figure: Document, scorecard: Document, unmarked: Sequence[Document]) -> str:
+def _note(
+    figure: Document, scorecard: Document, claims: Sequence[Document], marked: Sequence[Document]
+) -> str:
     """A claim that is no single point of the figure is given in words."""
     sentences = [f"At {scorecard['label']}.", "Whiskers span the seeds."]
     if figure["x"] != "workload":
         sentences.append("Means over the workloads.")
-    if unmarked:
+    if any(claim["over"] in _ENDS for claim in marked):
+        sentences.append("The paper's lowest and highest are marked over our lowest and highest.")
+    if unmarked := [claim for claim in claims if claim not in marked]:
         stated = ". ".join(f"{claim['statement']}: {claimed_text(claim)}" for claim in unmarked)
         sentences.append(f"In the paper, and not marked: {stated}.")
     return " ".join(sentences)

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
+from secnvm.catalog import PARAMETERS
 from secnvm.config import Config, Settings, chosen_settings
 from secnvm.definitions import Named, Scheme
 from secnvm.errors import InputError, known_name, quoted, require_count
+from secnvm.presets import WORKLOAD_SUITES
 from secnvm.reproduction.papers import PAPERS, Claim, Paper, load_paper
 from secnvm.reproduction.setups import Setup
 
@@ -32,17 +34,19 @@ class Request:
     claims: list[str]  # Their ids, which may have wildcards. With any, no figure is drawn.
     schemes: list[str]
     settings: Config
+    workloads: list[str]  # In place of the papers'.
     command: str
 
     @property
     def label(self) -> str:
         changes = ", ".join(f"{key}={value}" for key, value in self.settings.items())
-        return SCALES[self.scale] + (f"; changed by {changes}" if changes else "")
+        only = f"; only on {', '.join(self.workloads)}" if self.workloads else ""
+        return SCALES[self.scale] + only + (f"; changed by {changes}" if changes else "")
 
     @property
     def seeks_causes(self) -> bool:
         """An experiment speaks of the papers' own settings, and costs more than a smoke run."""
-        return not self.settings and self.scale != "smoke"
+        return not (self.settings or self.workloads) and self.scale != "smoke"
 
     def wants_claim(self, paper: Paper, claim: Claim) -> bool:
         named = not self.claims or any(fnmatchcase(claim.id, each) for each in self.claims)
@@ -60,6 +64,7 @@ def make_request(
     schemes: Named | Iterable[Named] = (),
     settings: Settings | None = None,
     seeds: int | None = None,
+    workloads: Names = (),
 ) -> Request:
     named = [known_name("paper", name, [*PAPERS, "all"]) for name in _listed(papers)]
     if not named:
@@ -71,6 +76,8 @@ def make_request(
     for key in _CHOSEN_FOR_EACH_RUN:
         if key in changes:
             raise InputError(f"{key} cannot be set, since a reproduction chooses it for each run")
+    choices = [*PARAMETERS["workload"]["options"], *WORKLOAD_SUITES]
+    loads = list(dict.fromkeys(known_name("workload", w, choices) for w in _listed(workloads)))
     if seeds is not None:
         require_count("seeds", seeds, 1, _MOST_SEEDS)
 
@@ -95,14 +102,15 @@ def make_request(
         "figure": numbers,
         "claim": ids,
         "scheme": [scheme.argument for scheme in added if scheme.argument],
+        "workload": loads,
         "set": pairs,
     }
     for name, values in options.items():
         words += [word for value in values for word in (f"--{name}", value)]
     drawn = [scheme.name for scheme in added]
-    request = Request([], scale, numbers, ids, drawn, changes, shlex.join(words))
+    request = Request([], scale, numbers, ids, drawn, changes, loads, shlex.join(words))
     setups = [
-        Setup(paper, paper.scales[scale], seeds or paper.scales[scale].seeds, changes, (), own)
+        Setup(paper, paper.scales[scale], seeds or paper.scales[scale].seeds, changes, loads, own)
         for paper in loaded
         if any(request.wants(figure.where) for figure in paper.figures.values())
         if not ids or any(request.wants_claim(paper, claim) for claim in paper.claims)

@@ -21,7 +21,7 @@ class Setup:
     own_schemes: Mapping[str, Scheme] = field(default_factory=dict)  # The user's, by name.
 
     def workloads(self, figure: Figure) -> list[str]:
-        choices = (self.other_workloads, figure.workloads, self.scale.workloads)
+        choices = (figure.workloads, self.other_workloads, self.scale.workloads)
         return [
             str(name) for name in spelled_out(next(filter(None, choices), self.paper.workloads))
         ]
