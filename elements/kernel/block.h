@@ -88,7 +88,7 @@ class Bytes {
   }
 
   size_t size_;
-  std::array<uint8_t, Capacity> bytes_;
+  std::array<uint8_t, (Capacity + line_bytes - 1) / line_bytes * line_bytes> bytes_;
 };
 
 inline constexpr size_t max_block_bytes = 256;

@@ -13,7 +13,7 @@
 
 namespace secnvm {
 
-// A value stays where it is until its key is erased.
+// A value stays where it is until its key is erased. Each member of a struct needs an initialiser.
 template <class Key, class Value>
 class Table {
  public:

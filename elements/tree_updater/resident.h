@@ -40,16 +40,17 @@ struct Resident {
     Mac signature;
   };
 
+  // What most uses touch comes first, to share a line of the host's caches.
   State state = State::absent;
-  Fill fill;
   unsigned holds = 0;
   bool cached = false;
   bool dirty = false;
   bool write_back_pending = false;
-  bool raises_for_read = false;                     // See Memoization::wants_update().
-  uint64_t entry = 0;                               // Its parent's for it, as last verified or set.
-  std::bitset<max_counters_per_block> dirty_slots;  // WTBC's fine-grained dirty bits.
+  bool raises_for_read = false;  // See Memoization::wants_update().
+  uint64_t entry = 0;            // Its parent's for it, as last verified or set.
   Block contents;
+  std::bitset<max_counters_per_block> dirty_slots;  // WTBC's fine-grained dirty bits.
+  Fill fill;
   SmallVector<Waiter, 2> waiters;
 
   void serialize(Archive& archive) {

@@ -22,7 +22,7 @@ class MemoizedPad final : public Pad {
   void apply(Block& contents, BlockNumber block, uint64_t counter) const override {
     // Counter and address go into opposite halves, so that swapping them gives another pad.
     const size_t words = contents.words();
-    Bytes<max_block_bytes + 64> results(contents.size() + Aes::block_bytes);
+    Bytes<max_block_bytes + Aes::block_bytes> results(contents.size() + Aes::block_bytes);
     results.set_word(words, counter);
     for (size_t word = 0; word < words; word += 2) {
       results.set_word(word + 1, block.value * contents.size() + word * 8);

@@ -85,6 +85,16 @@ TEST(SparseBlocks, KeepsEachBlockInItsPlaceWhileItGrowsEvenAfterARestore) {
   }
 }
 
+TEST(Bytes, TouchesNothingBeyondACapacityThatIsNoWholeNumberOfLines) {
+  struct {
+    Bytes<80> bytes;
+    uint64_t neighbour = 7;
+  } guarded;
+  guarded.bytes = Bytes<80>(80);
+  EXPECT_TRUE(guarded.bytes.is_zero());
+  EXPECT_EQ(guarded.neighbour, 7U);
+}
+
 TEST(SmallVector, KeepsItsOrderWhenItSpills) {
   SmallVector<int, 2> small;
   std::vector<int> standard;
