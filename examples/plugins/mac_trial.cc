@@ -8,18 +8,18 @@
 namespace secnvm {
 namespace {
 
-const Count interval{policy_section,
-                     "mac_trial.interval",
-                     "6",
-                     "1",
-                     "128",
-                     "With mac-trial, every Nth value of a counter is persisted."};
+const Count trial_interval{policy_section,
+                           "mac_trial.interval",
+                           "6",
+                           "1",
+                           "128",
+                           "With mac-trial, every Nth value of a counter is persisted."};
 const Statistic skipped =
     policy_section.sum("mac_trial.skipped", "updates", "Counter updates that were left on chip.");
 
 class MacTrial final : public Persistence {
  public:
-  explicit MacTrial(const Settings& settings) : interval_(interval(settings)) {
+  explicit MacTrial(const Settings& settings) : interval_(trial_interval(settings)) {
     if (mac_axis(settings) != "separate" || mac_persistence_axis(settings) != "write-through" ||
         counter_format_axis(settings) != "split") {
       counter_persistence_axis.refuse(
