@@ -32,7 +32,7 @@ def _scorecard_text(scorecard: Document) -> str:
         ]
         if rows:
             blocks.append(table([paper["name"], "claim", "verdict", "paper", "ours"], rows, 3))
-    blocks.append(table(wording.TOTALS_HEADERS, wording.totals_rows(scorecard), 1))
+    blocks.append(table(*wording.totals_table(scorecard), 1))
     contents = "the figures, each claim in words, the causes and the untestable claims"
     blocks.append(f"{scorecard['files'][0]} has {contents}.")
     return "\n\n".join(blocks)

@@ -38,7 +38,8 @@ class Study:
         experiments = [trial.document() for trial in trials]
         claims = [claim for part in parts for claim in part.claims()]
         for claim in claims:
-            claim["cause"] = None if claim["verdict"] == "matches" else cause_of(claim, experiments)
+            sought = request.seeks_causes and claim["verdict"] != "matches"
+            claim["cause"] = cause_of(claim, experiments) if sought else None
         papers = [part.summary() for part in parts]
         variants = [variant for each in experiments for variant in each["variants"]]
         failed = list(dict.fromkeys(run for each in papers + variants for run in each["failed"]))

@@ -1,9 +1,11 @@
 """A scorecard's numbers and findings as text, for the terminal and the pages alike."""
 
+from collections.abc import Sequence
+
 from secnvm.reproduction.verdicts import FINDINGS, VERDICTS
 from secnvm.results import Document
 
-TOTALS_HEADERS = ("paper", "claims", *VERDICTS, *FINDINGS[:2], "cause unknown")
+_TOTALS_HEADERS = ("paper", "claims", *VERDICTS, *FINDINGS[:2], "cause unknown")
 # A unit's factor, its digits and what follows them.
 _STYLES = {
     "ratio": (1, ".3f", "\N{MULTIPLICATION SIGN}"),
@@ -50,14 +52,21 @@ def cause_text(claim: Document) -> str:
     return names if cause["finding"] == "explained" else f"in part: {names}"
 
 
-def totals_rows(scorecard: Document) -> list[list[str]]:
+def has_causes(scorecard: Document) -> bool:
+    return any(claim["cause"] for claim in scorecard["claims"])
+
+
+def totals_table(scorecard: Document) -> tuple[Sequence[str], list[list[str]]]:
+    """Headers and rows."""
     totals = {paper["name"]: paper["totals"] for paper in scorecard["papers"]}
     if len(totals) > 1:
         totals["all"] = scorecard["totals"]
-    return [
-        [name, str(sum(counts[each] for each in VERDICTS)), *map(str, counts.values())]
+    shown = VERDICTS + FINDINGS if has_causes(scorecard) else VERDICTS
+    rows = [
+        [name, str(sum(counts[each] for each in VERDICTS)), *(str(counts[each]) for each in shown)]
         for name, counts in totals.items()
     ]
+    return _TOTALS_HEADERS[: 2 + len(shown)], rows
 
 
 def _style(unit: str) -> tuple[int, str, str]:
