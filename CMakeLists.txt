@@ -48,7 +48,9 @@ target_link_libraries(secnvm_model PUBLIC OpenSSL::Crypto secnvm_compression)
 target_compile_options(secnvm_model PRIVATE -fno-semantic-interposition)
 # GCC copies and clears a block with string instructions, which take longer to start than memcpy()
 # takes to finish.
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+option(SECNVM_GCC_TUNING "Use an option that only GCC knows, and so clang-tidy refuses" ON)
+if(SECNVM_GCC_TUNING AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
+   AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(secnvm_model PRIVATE -mstringop-strategy=libcall)
 endif()
 target_link_options(secnvm_model INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)

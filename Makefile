@@ -62,7 +62,7 @@ lint: .venv/package.stamp .venv/lint.stamp
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	@clang-format --dry-run --Werror $(CXX_FILES)
-	@$(CONFIGURE) -B build/lint
+	@$(CONFIGURE) -B build/lint -DSECNVM_GCC_TUNING=OFF
 	run-clang-tidy -quiet -j $(JOBS) -p build/lint '\.(c|cc|cxx)$$'
 
 format: .venv/lint.stamp
