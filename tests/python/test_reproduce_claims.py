@@ -118,7 +118,11 @@ def test_a_verdict_follows_the_rule(claim, by_seed, expected):
     ],
 )
 def test_a_cause_has_to_close_the_gap(control, variants, expected):
-    assert finding(SPEEDUP, control, variants) == expected
+    assert finding(SPEEDUP, 1.8, control, variants) == expected
+
+
+def test_an_experiment_explains_no_miss_on_the_other_side_of_the_papers_value():
+    assert finding(SPEEDUP, 1.1, 1.8, [1.2]) == "unknown"
 
 
 def test_workloads_are_summarised_seed_by_seed_and_never_in_part():

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from secnvm.reproduction.measurements import measurement
-from secnvm.reproduction.papers import Claim, Experiment, Paper, Variant
+from secnvm.reproduction.measurements import Measurement, measurement, over_seeds
+from secnvm.reproduction.papers import Experiment, Paper, Variant
 from secnvm.reproduction.runs import Runs, remarks
 from secnvm.reproduction.setups import Setup
 from secnvm.reproduction.verdicts import FINDINGS, finding, verdict
@@ -17,9 +17,10 @@ class Trial:
     """An experiment on those of its claims that missed, at the quick scale with one seed."""
 
     def __init__(
-        self, paper: Paper, experiment: Experiment, missed: Sequence[Claim], runs: Runs
+        self, paper: Paper, experiment: Experiment, missed: Sequence[Measurement], runs: Runs
     ) -> None:
         self._paper, self._experiment = paper, experiment
+        self._missed = {m.claim.id: over_seeds(m.values())["measured"] for m in missed}
         self._variants = [_CONTROL, *experiment.variants]
         setups = [
             Setup(paper, paper.scales["quick"], 1, each.set, each.workloads)
@@ -27,7 +28,7 @@ class Trial:
         ]
         self.rows = [
             [measurement(setup, claim, runs) for setup in setups]
-            for claim in missed
+            for claim in (each.claim for each in missed)
             if any(fnmatchcase(claim.id, pattern) for pattern in experiment.claims)
         ]
 
@@ -40,7 +41,7 @@ class Trial:
                     "id": claim.id,
                     "measured": values,
                     "verdicts": [verdict(claim, [value]) for value in values],
-                    "finding": finding(claim, values[0], values[1:]),
+                    "finding": finding(claim, self._missed[claim.id], values[0], values[1:]),
                 }
             )
         variants = [

@@ -82,7 +82,7 @@ class _Part:
         ]
 
     def trials(self) -> list[Trial]:
-        missed = [m.claim for m in self._measurements if verdict(m.claim, m.values()) != "matches"]
+        missed = [m for m in self._measurements if verdict(m.claim, m.values()) != "matches"]
         trials = (Trial(self._paper, each, missed, self._runs) for each in self._paper.experiments)
         return [trial for trial in trials if trial.rows]
 

@@ -26,10 +26,15 @@ def verdict(claim: Claim, by_seed: BySeed) -> str:
     return "matches" if close else "same-direction"
 
 
-def finding(claim: Claim, control: float | None, variants: Sequence[float | None]) -> str:
+def finding(
+    claim: Claim, missed: float | None, control: float | None, variants: Sequence[float | None]
+) -> str:
     """Whether a change reaches or passes the paper's value, narrows the gap, or does neither."""
     # A control that matches has no gap, so no change to it can account for one.
     if control is None or verdict(claim, [control]) == "matches":
+        return "unknown"
+    # Nor can one that misses on the other side, as it may at another scale.
+    if missed is None or _gap(claim, missed) * _gap(claim, control) <= 0:
         return "unknown"
     values = [value for value in variants if value is not None]
     left = min((_gap(claim, value) / _gap(claim, control) for value in values), default=1)
