@@ -91,11 +91,27 @@ def test_a_pub_that_has_not_turned_over_is_warned_of(scorecard, out):
     assert "pub.size=64MiB" in found["label"]
 
 
+def test_a_claim_with_nothing_to_divide_by_is_counted_apart(scorecard, out, monkeypatch):
+    paper = load_paper("thoth")
+    figure = replace(paper.figures["section-v-f"], value="time_ns / (0 * base.time_ns)")
+    paper = replace(paper, figures={**paper.figures, figure.id: figure})
+    monkeypatch.setattr(request, "load_paper", lambda _: paper)
+
+    found = pins.scorecard(out, "thoth", "v-f", seeds=2)
+    assert found["not_measured"] == [{"paper": "thoth", "id": "over-ecc"}]
+    assert {name: count for name, count in found["totals"].items() if count} == {"not measured": 1}
+    page = Markdown("")
+    write_scorecard(page, found, {})
+    assert "| thoth | 1 | 0 | 0 | 0 | 1 |" in page.markdown()
+    assert "| n/a | not measured |" in page.markdown()
+    assert scorecard["not_measured"] == []
+
+
 def test_a_miss_gets_the_cause_that_its_experiment_shows(tmp_path, monkeypatch):
-    # Without reduction, each write brings exactly one counter block. Call that half a block.
+    # Without reduction, each write brings exactly one counter block. Claim that it brings none.
     paper = load_paper("secpm")
     at = {"scheme": "secpm-no-cwr", "workload.transaction_size": "64B"}
-    claim = replace(paper.claims[0], claimed=1.5, tolerance=0.125, at=at)
+    claim = replace(paper.claims[0], claimed=1, no_effect=None, tolerance=0.125, at=at)
     changes = {"idle": {"nvm.banks": 4}, "cause": {"policy.counter_persistence": "write-back"}}
     experiments = [
         Experiment(name, "", "", ["writes-*"], [Variant("", change)])
@@ -120,7 +136,7 @@ def test_a_miss_gets_the_cause_that_its_experiment_shows(tmp_path, monkeypatch):
     assert len(found["untestable"]) == len(paper.untestable)
     page = Markdown("")
     write_scorecard(page, found, {})
-    assert "| same-direction | cause |" in page.markdown()
+    assert "| differs | cause |" in page.markdown()
 
 
 @pytest.mark.parametrize(

@@ -111,10 +111,13 @@ def test_a_verdict_follows_the_rule(claim, by_seed, expected):
     ("control", "variants", "expected"),
     [
         (1.8, [1.7, 1.24], "explained"),
-        (1.8, [1.05], "explained"),
+        (1.8, [1.05], "passes it"),
+        (1.8, [1.5, 0.2], "passes it"),
+        (1.8, [1.05, 1.2], "explained"),
         (1.8, [1.59], "partly explained"),
         (1.8, [1.61, 2.5, None], "unknown"),
-        (1.24, [1.2], "unknown"),
+        (1.24, [1.2], "depends on the scale"),
+        (None, [1.2], "unknown"),
     ],
 )
 def test_a_cause_has_to_close_the_gap(control, variants, expected):
@@ -122,7 +125,7 @@ def test_a_cause_has_to_close_the_gap(control, variants, expected):
 
 
 def test_an_experiment_explains_no_miss_on_the_other_side_of_the_papers_value():
-    assert finding(SPEEDUP, 1.1, 1.8, [1.2]) == "unknown"
+    assert finding(SPEEDUP, 1.1, 1.8, [1.2]) == "depends on the scale"
 
 
 def test_workloads_are_summarised_seed_by_seed_and_never_in_part():

@@ -23,7 +23,7 @@ def _scorecard_text(scorecard: Document) -> str:
             [
                 claim["where"],
                 claim["id"],
-                claim["verdict"],
+                wording.verdict_text(claim),
                 wording.claimed_text(claim),
                 wording.measured_text(claim, paper["seeds"]),
             ]

@@ -11,12 +11,16 @@ from secnvm.results import Document
 TITLE = "Scorecard"
 
 _SPREAD_KEY = (
-    "Ours is the mean over the seeds, ± half the distance between the lowest and the highest."
+    "Ours is the mean over the seeds, ± half the distance between the lowest and the highest. "
+    "Over the workloads, a mean of ratios is geometric. A bound gets its tolerance too. "
+    "Read these numbers with the limits that docs/reproduction.md lists."
 )
 _CAUSE_KEY = (
-    " A cause is the name of an experiment that follows the paper's claims. It explains a miss if "
-    "its change reaches or passes the paper's value, and does so in part if it closes a third of "
-    "the gap. That shows what would be enough, not what the authors did."
+    " A cause is the name of an experiment that follows the paper's claims. It explains a miss "
+    "only if its change makes the claim match, and does so in part if it closes a third of the "
+    "gap. That shows what would be enough, not what the authors did. “Passes it” means that the "
+    "change misses on the other side of the paper's value. “Depends on the scale” means that the "
+    "experiment's own run, at the quick scale with one seed, does not have the miss."
 )
 _CLAIM_HEADERS = ("where", "claim", "paper", "tolerance", "ours", "verdict", "cause")
 
@@ -64,7 +68,7 @@ def _claims(page: Page, paper: Document, claims: Sequence[Document]) -> None:
             wording.claimed_text(claim),
             wording.tolerance_text(claim),
             wording.measured_text(claim, paper["seeds"]),
-            claim["verdict"],
+            wording.verdict_text(claim),
             wording.cause_text(claim),
         ]
         for claim in claims

@@ -16,7 +16,8 @@ from secnvm.reproduction.papers import Claim, Figure
 from secnvm.reproduction.request import Request
 from secnvm.reproduction.runs import Runs, remarks
 from secnvm.reproduction.setups import Setup
-from secnvm.reproduction.verdicts import FINDINGS, VERDICTS, verdict
+from secnvm.reproduction.verdicts import FINDINGS, NOT_MEASURED, VERDICTS, verdict
+from secnvm.reproduction.wording import verdict_text
 from secnvm.results import Document, document
 from secnvm.sweeps.store import Store
 from secnvm.sweeps.tasks import Workers
@@ -39,7 +40,8 @@ class Study:
         claims = [claim for part in parts for claim in part.claims()]
         for claim in claims:
             sought = request.seeks_causes and claim["verdict"] != "matches"
-            claim["cause"] = cause_of(claim, experiments) if sought else None
+            measured = claim["measured"] is not None
+            claim["cause"] = cause_of(claim, experiments) if sought and measured else None
         papers = [part.summary() for part in parts]
         variants = [variant for each in experiments for variant in each["variants"]]
         failed = list(dict.fromkeys(run for each in papers + variants for run in each["failed"]))
@@ -55,6 +57,11 @@ class Study:
                 for each in papers
             ],
             claims=claims,
+            not_measured=[
+                {"paper": each["paper"], "id": each["id"]}
+                for each in claims
+                if each["measured"] is None
+            ],
             untestable=[each for part in parts for each in part.untestable()],
             figures=[figure for part in parts for figure in part.figures()],
             experiments=experiments,
@@ -82,7 +89,8 @@ class _Part:
         ]
 
     def trials(self) -> list[Trial]:
-        missed = [m for m in self._measurements if verdict(m.claim, m.values()) != "matches"]
+        measured = [each for each in self._measurements if None not in each.values()]
+        missed = [each for each in measured if verdict(each.claim, each.values()) != "matches"]
         trials = (Trial(self._paper, each, missed, self._runs) for each in self._paper.experiments)
         return [trial for trial in trials if trial.rows]
 
@@ -136,6 +144,7 @@ def _where(claim: Claim, figure: Figure) -> str:
 
 
 def _totals(claims: Sequence[Document]) -> Document:
-    verdicts = Counter(claim["verdict"] for claim in claims)
+    verdicts = Counter(map(verdict_text, claims))
     findings = Counter(claim["cause"]["finding"] for claim in claims if claim["cause"])
-    return {name: verdicts[name] for name in VERDICTS} | {name: findings[name] for name in FINDINGS}
+    counts = verdicts + findings
+    return {name: counts[name] for name in (*VERDICTS, NOT_MEASURED, *FINDINGS)}

@@ -7,7 +7,9 @@ from secnvm.reproduction.measurements import BySeed
 from secnvm.reproduction.papers import Claim
 
 VERDICTS = ("matches", "same-direction", "differs")
-FINDINGS = ("explained", "partly explained", "unknown")
+NOT_MEASURED = "not measured"
+# The strongest first.
+FINDINGS = ("explained", "passes it", "partly explained", "depends on the scale", "unknown")
 
 _LEAST_EFFECT = 1 / 10  # Of the paper's, to count as going its way.
 _LEAST_NARROWING = 1 / 3  # Of the gap, to count as part of its cause.
@@ -27,19 +29,20 @@ def verdict(claim: Claim, by_seed: BySeed) -> str:
 
 
 def finding(
-    claim: Claim, missed: float | None, control: float | None, variants: Sequence[float | None]
+    claim: Claim, missed: float, control: float | None, variants: Sequence[float | None]
 ) -> str:
-    """Whether a change reaches or passes the paper's value, narrows the gap, or does neither."""
-    # A control that matches has no gap, so no change to it can account for one.
-    if control is None or verdict(claim, [control]) == "matches":
+    """What changes to the control show about the miss that the scorecard reports."""
+    if control is None:
         return "unknown"
-    # Nor can one that misses on the other side, as it may at another scale.
-    if missed is None or _gap(claim, missed) * _gap(claim, control) <= 0:
-        return "unknown"
+    # An experiment says nothing of a miss that its control does not have.
+    if verdict(claim, [control]) == "matches" or _gap(claim, missed) * _gap(claim, control) <= 0:
+        return "depends on the scale"
     values = [value for value in variants if value is not None]
-    left = min((_gap(claim, value) / _gap(claim, control) for value in values), default=1)
-    if left <= 0 or any(verdict(claim, [value]) == "matches" for value in values):
+    if any(verdict(claim, [value]) == "matches" for value in values):
         return "explained"
+    left = min((_gap(claim, value) / _gap(claim, control) for value in values), default=1)
+    if left < 0:
+        return "passes it"
     return "partly explained" if left <= 1 - _LEAST_NARROWING else "unknown"
 
 

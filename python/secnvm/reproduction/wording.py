@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from secnvm.reproduction.verdicts import FINDINGS, VERDICTS
+from secnvm.reproduction.verdicts import FINDINGS, NOT_MEASURED, VERDICTS
 from secnvm.results import Document
 
-_TOTALS_HEADERS = ("paper", "claims", *VERDICTS, *FINDINGS[:2], "cause unknown")
+_BEFORE_A_CAUSE = {"explained": "", "passes it": "passes it: ", "partly explained": "in part: "}
 # A unit's factor, its digits and what follows them.
 _STYLES = {
     "ratio": (1, ".3f", "\N{MULTIPLICATION SIGN}"),
@@ -42,14 +42,19 @@ def measured_text(claim: Document, seeds: int) -> str:
     return f"{text} ±{(high - low) / 2 * factor:{digits.replace('3g', '1g')}}"
 
 
+def verdict_text(claim: Document) -> str:
+    return NOT_MEASURED if claim["measured"] is None else str(claim["verdict"])
+
+
 def cause_text(claim: Document) -> str:
     cause = claim["cause"]
     if cause is None:
         return ""
+    finding: str = cause["finding"]
     names = "; ".join(cause["experiments"])
-    if cause["finding"] == "unknown":
-        return f"unknown (tried: {names})" if names else "unknown"
-    return names if cause["finding"] == "explained" else f"in part: {names}"
+    if finding in _BEFORE_A_CAUSE:
+        return _BEFORE_A_CAUSE[finding] + names
+    return f"{finding} (tried: {names})" if names else finding
 
 
 def has_causes(scorecard: Document) -> bool:
@@ -61,12 +66,13 @@ def totals_table(scorecard: Document) -> tuple[Sequence[str], list[list[str]]]:
     totals = {paper["name"]: paper["totals"] for paper in scorecard["papers"]}
     if len(totals) > 1:
         totals["all"] = scorecard["totals"]
-    shown = VERDICTS + FINDINGS if has_causes(scorecard) else VERDICTS
+    scored = [*VERDICTS, *([NOT_MEASURED] if scorecard["not_measured"] else [])]
+    shown = [*scored, *(FINDINGS if has_causes(scorecard) else ())]
     rows = [
-        [name, str(sum(counts[each] for each in VERDICTS)), *(str(counts[each]) for each in shown)]
+        [name, str(sum(counts[each] for each in scored)), *(str(counts[each]) for each in shown)]
         for name, counts in totals.items()
     ]
-    return _TOTALS_HEADERS[: 2 + len(shown)], rows
+    return ["paper", "claims", *(each.replace("unknown", "cause unknown") for each in shown)], rows
 
 
 def _style(unit: str) -> tuple[int, str, str]:
