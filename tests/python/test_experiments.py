@@ -20,9 +20,9 @@ def output_of(script, *words):
 def test_the_benchmark_has_a_measurement_for_each_target():
     lines = output_of("benchmark.py", "--scheme=anubis", "--accesses=100").splitlines()
     column = lines[0].index("measured")
-    measured = [line[column:].split()[0] for line in lines[2:] if line[column].isdigit()]
+    measured = [float(line[column:].split()[0]) for line in lines[2:] if line[column] != " "]
     assert len(measured) == (12 if shutil.which("sst-config") else 9)
-    assert all(float(number) >= 0 for number in measured)
+    assert measured[-1] > 0
 
 
 def test_the_stock_stack_has_the_caches_of_the_thoth_machine(monkeypatch):

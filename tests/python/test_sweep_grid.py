@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from secnvm import InputError
-from secnvm.plan import Plan, make_plan
+from secnvm.plan import make_plan
+from secnvm.sweeps import fit
 from secnvm.sweeps.grid import make_grid
 from secnvm.sweeps.jobs import choose_work
 from support import ROOT, needs_sst, refusal
@@ -144,7 +145,7 @@ def test_a_grid_past_the_limit_is_refused_before_its_values_are_read():
 
 def test_a_large_grid_builds_few_machines(monkeypatch):
     built = []
-    monkeypatch.setattr(Plan, "check", lambda plan: built.append(plan))
+    monkeypatch.setattr(fit, "_check", lambda job, _machines: built.append(job))
     vary = {"wpq.entries": range(16, 26), "aes.latency": [f"{n}ns" for n in range(10)]}
     grid = make_grid(
         {"schemes": "thoth", "workloads": ["array", "queue"], "seeds": range(5), "vary": vary}

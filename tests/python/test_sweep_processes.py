@@ -203,7 +203,7 @@ def test_a_worker_takes_new_schemes_notices_changed_traces_and_measures_each_run
 def test_by_default_each_rank_of_a_run_gets_a_core(monkeypatch, cores, ranks, workers):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores))
     [job] = make_grid({"schemes": "thoth"}).jobs
-    task = Task(None, replace(job, engine=Engine("sst", ranks, "builtin")), None, None)
+    task = Task(None, replace(job, engine=Engine("sst", ranks, "builtin")), [])
     room = pool.Pool(None)
     while room.has_room(task):
         room._busy[object()] = task
