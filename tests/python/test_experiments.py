@@ -25,6 +25,18 @@ def test_the_benchmark_has_a_measurement_for_each_target():
     assert measured[-1] > 0
 
 
+def test_the_profiles_parts_add_up(tmp_path):
+    trial = ["perf", "record", "--output", tmp_path / "data", "true"]
+    if (
+        not shutil.which("perf")
+        or subprocess.run(trial, capture_output=True, check=False).returncode
+    ):
+        pytest.skip("Linux's perf cannot record here")
+    lines = output_of("host_profile.py", "--accesses=100").splitlines()
+    *parts, total = (float(line.split()[-1]) for line in lines[2:])
+    assert sum(parts) == pytest.approx(total) != 0
+
+
 def test_the_stock_stack_has_the_caches_of_the_thoth_machine(monkeypatch):
 
     monkeypatch.setitem(sys.modules, "sst", MagicMock())

@@ -49,6 +49,8 @@ SHRUNK = {
 COVERED = {
     r"experiments/benchmark\.py": "test_the_benchmark_has_a_measurement_for_each_target",
     r"^secnvm reproduce": "test_every_output_names_the_scale_and_a_second_time_runs_nothing",
+    r"experiments/host_profile\.py": "test_the_profiles_parts_add_up",
+    r"experiments/sweep_benchmark\.py": "test_the_benchmark_times_a_sweep_and_a_start",
     r"experiments/crash_benchmark\.py": "test_the_crash_benchmark_reports_each_capacity",
     r"experiments/ranks\.py": "test_the_ranks_benchmark_reports_every_size",
     r"^cmake .*build/install|^sst-register|^sst-test-elements": (
