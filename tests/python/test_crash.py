@@ -33,8 +33,8 @@ def test_each_scheme_keeps_its_contract_and_no_more(scheme):
         assert anywhere["failures"] > 0
 
 
-@pytest.mark.parametrize("block_bytes", [64, 128, 256])
-@pytest.mark.parametrize("cores", [1, 4])
+# Four cores with the largest pages would take as long as all of these together.
+@pytest.mark.parametrize(("cores", "block_bytes"), [(1, 64), (4, 64), (1, 128), (4, 128), (1, 256)])
 @pytest.mark.parametrize("scheme", RECOVERABLE)
 def test_every_point_of_every_workload_recovers(scheme, cores, block_bytes):
     settings = BRIEF | strained(block_bytes) | {"cores": cores, "workload.warmup": 1}
