@@ -8,20 +8,20 @@ from collections.abc import Callable, Iterable
 from copy import deepcopy
 from functools import partial
 
-from secnvm.attacks import try_attacks
+from secnvm.attacks import require_tries, try_attacks
 from secnvm.catalog import PARAMETERS, STATISTICS, UNIT_TYPES
 from secnvm.config import Settings, TracePath, Traces, trace_paths
 from secnvm.crashes import Exploration, explore
 from secnvm.definitions import Machine, Named, Scheme
 from secnvm.engine import Engine, choose_engine
-from secnvm.errors import InputError, known_name, require_count
+from secnvm.errors import InputError, known_name
 from secnvm.execution import execute
 from secnvm.interrupts import in_a_child
 from secnvm.pictures.plot import plot as plot
 from secnvm.pictures.plot import writable_folder
 from secnvm.pipes import with_pipes_saved
 from secnvm.plan import RECORD_KEYS, Plan, contract_of, make_plan, policies
-from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, WORKLOAD_SUITES
+from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, spelled_out, workload_names
 from secnvm.recording import SHORT_RUN, Recording, record
 from secnvm.results import Document, document, means, unlike_queues
 from secnvm.traces import trace_convert as trace_convert
@@ -179,7 +179,7 @@ def attack(
     tries: int = 4,
 ) -> Document:
     """Runs once, then tries each attack on each target, while running and while powered off."""
-    require_count("tries", tries, 1, 100_000)
+    require_tries(tries)
     chosen = choose_engine(engine, ranks, frontend)
     return _examined(
         partial(try_attacks, tries=tries), scheme, machine, workload, traces, settings, chosen
@@ -214,6 +214,5 @@ def _listed(names: str | Iterable[str]) -> list[str]:
 
 def _workloads(names: list[str]) -> list[str | None]:
     """With suites spelled out, and each workload once, so that none counts twice in a mean."""
-    choices = [*PARAMETERS["workload"]["options"], *WORKLOAD_SUITES]
-    known = [known_name("workload", name, choices) for name in names]
-    return list(dict.fromkeys(each for name in known for each in WORKLOAD_SUITES.get(name, [name])))
+    known = [known_name("workload", name, workload_names()) for name in names]
+    return list(dict.fromkeys(map(str, spelled_out(known))))

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from random import Random
 
 from secnvm import _native
+from secnvm.errors import require_count
 from secnvm.outcome import Outcome
 from secnvm.progress import counted
 from secnvm.recording import Recording
@@ -19,6 +20,10 @@ _EXPOSED = {
 
 _Attack = tuple[str, str]  # Its kind and its target.
 _Verdict = tuple[str, str]  # The outcome, and the check that caught the attack or "".
+
+
+def require_tries(tries: object) -> None:
+    require_count("tries", tries, 1, 100_000)
 
 
 def try_attacks(recording: Recording, tries: int) -> Document:

@@ -41,6 +41,8 @@ class Statistic(TypedDict):
     help: str
 
 
+# In the order of BlockKind, by which logs number them.
+BLOCK_KINDS = ("data", "counter", "mac", "tree", "pub", "shadow")
 UNIT_TYPES: dict[str, UnitType] = {}
 STATISTICS: dict[str, Statistic] = {}
 # The keys that users set. The others tell a unit where it sits, or set up an audit.

@@ -1,7 +1,7 @@
 """The result of a run, and how results are set against each other."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from secnvm import plugins
@@ -63,6 +63,13 @@ def failure_of(outcome: Outcome) -> str | None:
     stats = outcome.stats
     faults = [f"{name} is {stats[name]}" for name in _ZERO_IN_A_HEALTHY_RUN if stats[name]]
     return "the simulated memory failed: " + ", ".join(faults) if faults else None
+
+
+def pub_turnovers_in_warmup(stats: Mapping[str, float]) -> float | None:
+    """None if there is no PUB."""
+    if not (turnover := stats.get("pub.blocks_per_turnover")):
+        return None
+    return (stats["pub.blocks_ever_appended"] - stats["pub.evicted_blocks"]) / turnover
 
 
 def relative(result: Document, baseline: Document) -> dict[str, float | None]:

@@ -50,3 +50,8 @@ def refusal(*words, **options):
 
 def without_host(result):
     return {name: value for name, value in result.items() if name != "host"}
+
+
+def tables(out):
+    """A sweep's two tables, byte for byte."""
+    return [(out / name).read_bytes() for name in ("results.csv", "results.json")]

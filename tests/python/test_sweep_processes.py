@@ -28,7 +28,7 @@ from secnvm.sweeps.launcher import environment_of_a_run
 from secnvm.sweeps.store import open_store
 from secnvm.sweeps.tasks import Task
 from secnvm.sweeps.workers import with_workers
-from support import COMMAND, ROOT, document, needs_sst, refusal
+from support import COMMAND, ROOT, document, needs_sst, refusal, tables
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
 needs_mpi = pytest.mark.skipif(not shutil.which("mpirun"), reason="MPI is not installed")
@@ -38,10 +38,6 @@ SMALL = 'schemes = ["anubis"]\n[set]\ncores = 1\n"workload.footprint" = "1MiB"\n
 SEEDS = SMALL + f"workload.operations = 5\n[vary]\nseed = {list(range(12))}\n"
 ENDLESS = SMALL + 'workload = "random"\n[vary]\nworkload.operations = [1, 1000000000000, 2]\n'
 ON_SST = 'engine = "sst"\nranks = 2\n'
-
-
-def tables(out):
-    return [(out / name).read_bytes() for name in ("results.csv", "results.json")]
 
 
 def until(condition):

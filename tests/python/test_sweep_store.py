@@ -23,7 +23,7 @@ from secnvm.sweeps.grid import make_grid
 from secnvm.sweeps.jobs import choose_work
 from secnvm.sweeps.rows import tidy_rows
 from secnvm.sweeps.store import open_store
-from support import without_host
+from support import tables, without_host
 
 TINY = {"cores": 1, "workload.operations": 2, "workload.footprint": "1MiB"}
 GRID = {"schemes": ["anubis", "thoth"], "set": TINY, "vary": {"wpq.entries": [16, 32]}}
@@ -59,10 +59,6 @@ def counts(document):
 
 def stored(out):
     return sorted((out / "runs").iterdir())
-
-
-def tables(out):
-    return [(out / name).read_bytes() for name in ("results.csv", "results.json")]
 
 
 def test_a_row_has_the_statistics_of_the_same_run_alone(tmp_path):

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from tabulate import tabulate
 
+from secnvm.catalog import BLOCK_KINDS
 from secnvm.results import Document
 
 _WIDTH = 100
-KINDS = ("data", "counter", "mac", "tree", "pub", "shadow", "total")
+KINDS = (*BLOCK_KINDS, "total")
 
 
 def heading(title: str, result: Document) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from secnvm.catalog import STATISTICS
+from secnvm.catalog import BLOCK_KINDS, STATISTICS
 from secnvm.pictures import assignments
 from secnvm.pictures.bars import grouped_bars, stacked_bars
 from secnvm.pictures.grid import Grid, Place, Point
@@ -18,7 +18,6 @@ _WRITES = "nvm.writes.total"
 _LONGEST_LIST = 80
 _REQUESTS = {"read": "read", "write": "persist"}
 # From the bottom of a bar to its top. A part that is not named here goes above these.
-_KINDS = ("data", "counter", "mac", "tree", "pub", "shadow")
 _STAGES = (
     "admission",
     "data",
@@ -77,7 +76,7 @@ class Gallery:
     def exhibits(self) -> Iterator[Exhibit]:
         for measure in self.measures:
             yield Exhibit("By workload", measure.name, partial(self._bars, measure))
-        if kinds := self._parts(r"nvm\.writes\.(?!total)(\w+)", _KINDS):
+        if kinds := self._parts(r"nvm\.writes\.(?!total)(\w+)", BLOCK_KINDS):
             yield Exhibit("Breakdowns", "writes-by-kind", partial(self._writes_by_kind, kinds))
         for request, word in _REQUESTS.items():
             if parts := self._parts(rf"latency\.{request}\.(\w+)_ns", _STAGES):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from secnvm.pictures.grid import spelled
 from secnvm.pictures.picture import Picture
 from secnvm.pictures.report import Report
 from secnvm.reproduction import wording
@@ -82,7 +83,7 @@ def _experiment(page: Page, experiment: Document, claims: Mapping[str, Document]
     page.subsection(f"Experiment: {experiment['title']} ({experiment['kind']})")
     method = ["At the quick scale, with the first seed."]
     for variant in experiment["variants"][1:]:
-        changes = [f"{key}={_spelled(value)}" for key, value in variant["set"].items()]
+        changes = [f"{key}={spelled(value)}" for key, value in variant["set"].items()]
         changes += [f"on {', '.join(variant['workloads'])}"] if variant["workloads"] else []
         method.append(f"“{variant['label']}” is {' '.join(changes)}.")
     page.text(experiment["question"])
@@ -102,10 +103,6 @@ def _experiment(page: Page, experiment: Document, claims: Mapping[str, Document]
         known = experiment["variants"][0]["warnings"]
         for warning in (each for each in variant["warnings"] if each not in known):
             page.text(f"Warning for “{variant['label']}”: {warning}.")
-
-
-def _spelled(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _turnovers(paper: Document) -> str:

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from secnvm.catalog import PARAMETERS
 from secnvm.config import Config, Settings, chosen_settings
 from secnvm.definitions import Named, Scheme
 from secnvm.errors import InputError, known_name, quoted, require_count
-from secnvm.presets import WORKLOAD_SUITES
+from secnvm.pictures import assignments
+from secnvm.presets import workload_names
 from secnvm.reproduction.papers import PAPERS, Claim, Paper, load_paper
 from secnvm.reproduction.setups import Setup
 
@@ -39,7 +39,7 @@ class Request:
 
     @property
     def label(self) -> str:
-        changes = ", ".join(f"{key}={value}" for key, value in self.settings.items())
+        changes = assignments(self.settings)
         only = f"; only on {', '.join(self.workloads)}" if self.workloads else ""
         return SCALES[self.scale] + only + (f"; changed by {changes}" if changes else "")
 
@@ -76,7 +76,7 @@ def make_request(
     for key in _CHOSEN_FOR_EACH_RUN:
         if key in changes:
             raise InputError(f"{key} cannot be set, since a reproduction chooses it for each run")
-    choices = [*PARAMETERS["workload"]["options"], *WORKLOAD_SUITES]
+    choices = workload_names()
     loads = list(dict.fromkeys(known_name("workload", w, choices) for w in _listed(workloads)))
     if seeds is not None:
         require_count("seeds", seeds, 1, _MOST_SEEDS)

@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from secnvm.results import Document
+from secnvm.results import Document, pub_turnovers_in_warmup
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import Grid, described, make_grid
-from secnvm.sweeps.jobs import RUN, choose_work, run_in
+from secnvm.sweeps.jobs import ONE_RECOVERY, RUN, run_in
 from secnvm.sweeps.store import Store
 from secnvm.sweeps.tasks import Workers
-
-_ONE_RECOVERY = choose_work("crash", at="last", second_crash="none", carry_on=0)
 
 
 @dataclass
@@ -37,7 +35,7 @@ class Runs:
 
     def ask(self, sweep: Mapping[str, object], with_recovery: bool) -> Seeds:
         if (name := repr((sweep, with_recovery))) not in self._asked:
-            self._asked[name] = Seeds(make_grid(sweep, _ONE_RECOVERY if with_recovery else RUN))
+            self._asked[name] = Seeds(make_grid(sweep, ONE_RECOVERY if with_recovery else RUN))
         return self._asked[name]
 
     def do(self, store: Store, workers: Workers) -> None:
@@ -74,17 +72,12 @@ def remarks(used: Iterable[Seeds]) -> Document:
     """What the runs warn of, which of them failed, and the fewest turnovers of a PUB in any."""
     outcomes = [outcome for seeds in dict.fromkeys(used) for outcome in seeds.outcomes]
     warnings = Counter(warning for outcome in outcomes for warning in outcome.warnings)
-    turnovers = [
-        (each["pub.blocks_ever_appended"] - each["pub.evicted_blocks"])
-        / each["pub.blocks_per_turnover"]
-        for outcome in outcomes
-        if (each := outcome.numbers).get("pub.blocks_per_turnover")
-    ]
+    turnovers = [pub_turnovers_in_warmup(outcome.numbers) for outcome in outcomes]
     return {
         "warnings": [
             f"{warning.rstrip('.')} ({count} of {len(outcomes)} runs)"
             for warning, count in warnings.items()
         ],
         "failed": [outcome.failure for outcome in outcomes if outcome.failure],
-        "pub_turnovers_in_warmup": min(turnovers, default=None),
+        "pub_turnovers_in_warmup": min((n for n in turnovers if n is not None), default=None),
     }

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from secnvm.catalog import PARAMETERS
 from secnvm.config import Settings
 from secnvm.definitions import Scheme
+from secnvm.presets import spelled_out
 from secnvm.quantities import size_bytes
 from secnvm.reproduction.papers import Figure, Paper, Point, Rule, Scale
-from secnvm.sweeps.values import spelled_out
 
 
 @dataclass(frozen=True)

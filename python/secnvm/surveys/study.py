@@ -17,16 +17,9 @@ from secnvm.surveys.ranking import OBJECTIVES, standings
 from secnvm.surveys.resources import resources_of, uncounted
 from secnvm.surveys.screening import Screening, exact_scores
 from secnvm.surveys.stress import stress
-from secnvm.surveys.trials import (
-    ONE_RECOVERY,
-    RELATIVE,
-    Trial,
-    Trials,
-    measured_scores,
-    plan_for,
-    ratios,
-)
+from secnvm.surveys.trials import RELATIVE, Trial, Trials, measured_scores, plan_for, ratios
 from secnvm.surveys.wording import recipe
+from secnvm.sweeps.jobs import ONE_RECOVERY
 
 
 def carry_out(

@@ -7,17 +7,16 @@ from statistics import geometric_mean
 from secnvm.definitions import Scheme
 from secnvm.engine import choose_engine
 from secnvm.plan import Plan, make_plan
-from secnvm.results import Document
+from secnvm.results import Document, pub_turnovers_in_warmup
 from secnvm.surveys.conditions import HELD_EQUAL, MACHINE, Stage
 from secnvm.surveys.entrants import Entrant
 from secnvm.surveys.programs import Program
 from secnvm.sweeps.batch import Batch, run_grids
 from secnvm.sweeps.grid import Grid
-from secnvm.sweeps.jobs import RUN, Job, Work, choose_work, run_in
+from secnvm.sweeps.jobs import RUN, Job, Work, run_in
 from secnvm.sweeps.store import Store
 from secnvm.sweeps.tasks import Workers
 
-ONE_RECOVERY = choose_work("crash", at="last", second_crash="none", carry_on=0)
 RELATIVE = ("time", "writes", "wear")
 
 Load = str | Program
@@ -106,8 +105,7 @@ def fault_in(result: Document) -> str | None:
 
 def _reading(result: Document) -> Reading:
     stats = run_in(result)["stats"]
-    recovery, turnover = result.get("slowest_recovery"), stats["pub.blocks_per_turnover"]
-    in_warmup = stats["pub.blocks_ever_appended"] - stats["pub.evicted_blocks"]
+    recovery = result.get("slowest_recovery")
     owed = stats["metadata_cache.dirty_at_end"]
     return Reading(
         time=stats["time_ns"],
@@ -115,7 +113,7 @@ def _reading(result: Document) -> Reading:
         wear=stats["nvm.wear.max"],
         owed=owed,
         recovery_seconds=recovery["time_ns"] / 1e9 if recovery else None,
-        pub_turnovers_in_warmup=in_warmup / turnover if turnover else None,
+        pub_turnovers_in_warmup=pub_turnovers_in_warmup(stats),
     )
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from secnvm.catalog import PARAMETERS
 from secnvm.definitions import Named, require_distinct_names
 from secnvm.errors import InputError, known_name, quoted, require_count
-from secnvm.sweeps.values import ARGUMENTS, Value, checked_traces, checked_value, spelled_out
+from secnvm.presets import spelled_out
+from secnvm.sweeps.values import ARGUMENTS, Value, checked_traces, checked_value
 from secnvm.toml_source import Source, flattened
 
 MOST_RUNS = 100_000

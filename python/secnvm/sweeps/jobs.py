@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from secnvm import api
+from secnvm.attacks import require_tries
 from secnvm.config import Config
 from secnvm.crashes import Exploration
 from secnvm.engine import Engine
-from secnvm.errors import known_name, require_count
+from secnvm.errors import known_name
 from secnvm.graph import build_graph
 from secnvm.plan import Plan
 from secnvm.results import Document
@@ -36,8 +37,11 @@ def choose_work(kind: str, **options: object) -> Work:
     if kind == "crash":
         Exploration(**chosen)
     if kind == "attack":
-        require_count("tries", chosen["tries"], 1, 100_000)
+        require_tries(chosen["tries"])
     return Work(kind, chosen)
+
+
+ONE_RECOVERY = choose_work("crash", at="last", second_crash="none", carry_on=0)
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,18 @@
 """Checks each value of a sweep by itself, and gives it one spelling."""
 
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
 
 from secnvm import _native
-from secnvm.catalog import PARAMETERS
 from secnvm.config import chosen_settings, trace_paths
 from secnvm.definitions import Definition, Machine, Scheme
 from secnvm.engine import ENGINES
 from secnvm.errors import InputError, known_name, quoted, require_count
 from secnvm.graph import FRONTENDS
 from secnvm.plan import RECORD_KEYS
-from secnvm.presets import WORKLOAD_SUITES
+from secnvm.presets import WORKLOAD_SUITES, workload_names
 from secnvm.settings import typed
 
 # What a run takes beside its keys. A sweep sets and varies them in the same way.
@@ -27,12 +25,6 @@ class Value:
     text: str  # For the model, where a file has its full path.
     is_trace: bool = False
     definition: Definition | None = None  # Of a scheme or a machine.
-
-
-def spelled_out(workloads: Sequence[object]) -> list[object]:
-    """With each suite replaced by its workloads."""
-    suites = (WORKLOAD_SUITES.get(str(each).strip().lower(), [each]) for each in workloads)
-    return [workload for suite in suites for workload in suite]
 
 
 def checked_value(name: str, given: object, folder: Path) -> Value:
@@ -73,9 +65,8 @@ def checked_traces(given: object, folder: Path) -> Value:
 
 
 def _choices(name: str) -> list[str]:
-    workloads = [*PARAMETERS["workload"]["options"], *WORKLOAD_SUITES]
     names = {"engine": ENGINES, "frontend": FRONTENDS}
-    return list(names.get(name, workloads))
+    return list(names.get(name, workload_names()))
 
 
 def _input_file(what: str, name: str, folder: Path) -> str:

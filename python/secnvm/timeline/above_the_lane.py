@@ -1,7 +1,8 @@
 """What the events of core group, engine, tree updater and metadata cache mean."""
 
+from secnvm.catalog import BLOCK_KINDS
 from secnvm.graph import End, Unit
-from secnvm.timeline.follower import KINDS, Follower, Post, on
+from secnvm.timeline.follower import Follower, Post, on
 from secnvm.timeline.trace_file import Slice, TraceFile
 
 _REQUEST = {"ReadRequest": "read", "WriteRequest": "write"}
@@ -157,7 +158,7 @@ class TreeUpdater(Follower):
 
     @on("out", "BlockRead")
     def fetch(self, _ticket: int, block: int, kind: int) -> None:
-        if KINDS[kind] == "shadow":
+        if BLOCK_KINDS[kind] == "shadow":
             self.cause = self.trigger
         elif fill := self.fills.get(block):
             _name_kind(fill, kind)
@@ -175,7 +176,9 @@ class MetadataCache(Follower):
     @on("in", "CacheLookup")
     def look_up(self, block: int, kind: int, level: int) -> None:
         what = "prefetch" if self.cause and self.cause.name == "prefetch" else "hit"
-        piece = self.begin("lookups", f"{KINDS[kind]} {what}", block=block, kind=KINDS[kind])
+        piece = self.begin(
+            "lookups", f"{BLOCK_KINDS[kind]} {what}", block=block, kind=BLOCK_KINDS[kind]
+        )
         if level:
             piece.arguments["level"] = level
 
@@ -192,8 +195,8 @@ class MetadataCache(Follower):
 
 
 def _name_kind(piece: Slice, kind: int) -> None:
-    piece.name += f" {KINDS[kind]}"
-    piece.arguments["kind"] = KINDS[kind]
+    piece.name += f" {BLOCK_KINDS[kind]}"
+    piece.arguments["kind"] = BLOCK_KINDS[kind]
 
 
 def _fill_gaps(piece: Slice, before_a_part: str, at_the_end: str, end: int) -> None:

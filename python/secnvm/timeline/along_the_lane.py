@@ -2,8 +2,9 @@
 
 from collections import defaultdict, deque
 
+from secnvm.catalog import BLOCK_KINDS
 from secnvm.graph import Unit
-from secnvm.timeline.follower import KINDS, Follower, Post, on
+from secnvm.timeline.follower import Follower, Post, on
 from secnvm.timeline.trace_file import Slice, TraceFile
 
 
@@ -55,7 +56,7 @@ class WritePendingQueue(Follower):
 
     @on("in", "Commit")
     def commit(self, _ticket: int, _has_ticket: int, *blocks: int) -> None:
-        kinds = " ".join(dict.fromkeys(KINDS[kind] for kind in blocks[1::2]))
+        kinds = " ".join(dict.fromkeys(BLOCK_KINDS[kind] for kind in blocks[1::2]))
         self.waiting.append(self.begin("commits", "commit", blocks=len(blocks) // 2, kinds=kinds))
 
     @on("note", "accept")
@@ -67,7 +68,9 @@ class WritePendingQueue(Follower):
     @on("note", "entry")
     def enter(self, block: int, kind: int, older: int) -> None:
         self.cause = self.accepted
-        entry = self.begin("entries", f"{KINDS[kind]} entry", block=block, kind=KINDS[kind])
+        entry = self.begin(
+            "entries", f"{BLOCK_KINDS[kind]} entry", block=block, kind=BLOCK_KINDS[kind]
+        )
         self.lingering.push(block, entry, older)
 
     @on("note", "merge")
@@ -87,7 +90,7 @@ class WritePendingQueue(Follower):
 
     @on("in", "BlockRead")
     def read(self, _ticket: int, block: int, kind: int) -> None:
-        self.begin("reads", f"read {KINDS[kind]}", block=block, kind=KINDS[kind])
+        self.begin("reads", f"read {BLOCK_KINDS[kind]}", block=block, kind=BLOCK_KINDS[kind])
 
     @on("out", "BlockData")
     def answer(self, _ticket: int) -> None:
@@ -121,7 +124,9 @@ class Device(Follower):
 
     def _access(self, what: str, block: int, kind: int) -> Slice:
         asker = self.cause
-        piece = self.begin(f"{what}s", f"{what} {KINDS[kind]}", block=block, kind=KINDS[kind])
+        piece = self.begin(
+            f"{what}s", f"{what} {BLOCK_KINDS[kind]}", block=block, kind=BLOCK_KINDS[kind]
+        )
         self.askers[piece] = asker
         return piece
 

@@ -9,9 +9,6 @@ from secnvm.graph import End, Graph, Unit
 from secnvm.timeline.logs import Event
 from secnvm.timeline.trace_file import Slice, TraceFile
 
-# In the order of BlockKind.
-KINDS = ("data", "counter", "mac", "tree", "pub", "shadow")
-
 # What is on its way to a port, by the message's name and first field: when it left, and for whom.
 _Mailbox = dict[tuple[End, tuple[object, ...]], deque[tuple[int, Slice | None]]]
 
