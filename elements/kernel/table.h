@@ -1,6 +1,6 @@
 // What a unit has in flight, by ticket, block or page. Nearly every event looks in one of these.
-// The standard hash table divides at each look-up and allocates at each insertion, which took a
-// fifth of a run; this one probes a flat array, and reuses the memory of erased values.
+// The standard hash table divides at each look-up and allocates at each insertion; this one
+// probes a flat array, and reuses the memory of erased values.
 #pragma once
 
 #include <algorithm>

@@ -78,7 +78,6 @@ class EmbeddedHost::Seat final : public Host {
     if (port.index >= links(port)) refuse(port.kind, "needs a link");
     const Peer& peer = peers_[port.kind][port.index];
     next_event_->unit = peer.unit;
-
     host_.queue_.push(*next_event_, peer.port, delay + peer.latency);
     take_next_event();
   }
@@ -86,7 +85,6 @@ class EmbeddedHost::Seat final : public Host {
   void set_timer(Timer timer, Time delay) override {
     EventQueue::Event& event = host_.queue_.blank();
     event.unit = index_;
-
     event.timer = timer;
     host_.queue_.push(event, EventQueue::timer_port, delay);
   }

@@ -1,7 +1,7 @@
 // Pending events, in the order that kernel/host.h promises.
 //
 // A channel has a few dozen, and most new ones cross a link of one picosecond, so they come before
-// nearly all that wait. A sorted list takes those in half the instructions of a heap. A heap behind
+// nearly all that wait. A sorted list takes those in a step or two, with no sifting. A heap behind
 // it keeps the list short on a large machine.
 #pragma once
 
