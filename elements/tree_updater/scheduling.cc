@@ -33,8 +33,9 @@ void TreeUpdater::schedule(Ticket ticket, Job& job) {
 
 unsigned TreeUpdater::hashes_for(const Job& job) const {
   const bool touches_a_node = job.node_updates > 0 || layout_.kind_of(job.block) == BlockKind::tree;
-  return (scheme_.tree ? scheme_.tree->hashes_in_a_row(job.node_updates) : 0) +
-         (scheme_.recovery_aid && touches_a_node ? scheme_.recovery_aid->hashes() : 0);
+  unsigned hashes = scheme_.tree ? scheme_.tree->hashes_in_a_row(job.node_updates) : 0;
+  if (hashes > 0 && job.persist) hashes = scheme_.reach_policy->hashes_awaited(hashes);
+  return hashes + (scheme_.recovery_aid && touches_a_node ? scheme_.recovery_aid->hashes() : 0);
 }
 
 void TreeUpdater::book(const TreeUpdate& update, Job& job) {

@@ -20,7 +20,7 @@ TreeUpdater::TreeUpdater(const Settings& settings)
       boot_image_(boot_image(settings)) {
   const Counters* counters = scheme_.tree ? scheme_.tree->write_counters() : nullptr;
   if (counters != nullptr && scheme_.tree->signer()->memoizable()) {
-    memoization_.emplace(*counters, memo_statistics, tally(), settings, layout_.arity());
+    memoization_.emplace(*counters, memo_statistics, tally(), settings, layout_.arity(), 1);
   }
 }
 

@@ -35,6 +35,15 @@ def test_the_update_policy_is_what_fills_the_table():
     assert steered["latency.read_ns"] < left_alone["latency.read_ns"]
 
 
+def test_the_level_1_table_can_have_a_smaller_budget():
+    def spent(changes):
+        stats = run("rmcc", {"workload.warmup": 0, "workload.operations": 4000} | changes)["stats"]
+        return stats["memo.budget_spent"] > 0, stats["memo.level1.budget_spent"] > 0
+
+    assert spent({}) == (True, True)
+    assert spent({"memo.level1.max_budget": "0%"}) == (True, False)
+
+
 @pytest.mark.parametrize(
     ("changes", "warning"),
     [({"counters.age": 0}, "started at zero"), ({"memo.budget": "0%"}, "quick scale")],

@@ -46,6 +46,18 @@ def test_the_tree_composes_with_another_papers_persistence(scheme, mix, sign_of_
     assert found["run"]["stats"][sign_of_it] > 0
 
 
+def test_a_leaf_that_is_signed_beside_its_data_saves_a_hash_and_still_recovers():
+    def hashing(scheme, changes):
+        found = crash(scheme, changes)
+        assert found["first_failure"] is None
+        return found["run"]["stats"]["latency.write.tree_ns"]
+
+    beside = {"shortcut.hashes": 0}
+    assert hashing("scue", {}) > 0
+    assert hashing("scue", beside) == 0
+    assert hashing("bmf-ideal", beside) == hashing("bmf-ideal", {})
+
+
 def test_the_eager_tree_fails_for_its_root_and_only_at_some_points():
     found = crash("sit-eager", {"counters.minor_bits": 7})
     assert 0 < found["failures"] < found["points"]

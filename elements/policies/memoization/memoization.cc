@@ -25,6 +25,10 @@ const Share memo_budget{
     policy_section, "memo.budget",
     "1%",           "0%",
     "100%",         "Extra accesses that each table may cause, as a share of an epoch's."};
+const Share memo_level1_max_budget{
+    policy_section, "memo.level1.max_budget",
+    "100%",         "0%",
+    "100%",         "The level-1 table's budget is the smaller of this and memo.budget."};
 const Count memo_free_epochs{
     policy_section,
     "memo.free_epochs",
@@ -47,6 +51,11 @@ const Share memo_new_group_coverage{
 
 constexpr uint64_t unlimited = uint64_t{1} << 62U;
 
+uint64_t budget_of(const Settings& settings, unsigned level, uint64_t accesses) {
+  const uint64_t budget = memo_budget(settings).of(accesses);
+  return level == 0 ? budget : std::min(budget, memo_level1_max_budget(settings).of(accesses));
+}
+
 }  // namespace
 
 MemoStatistics::MemoStatistics(Section& section, const std::string& name, const std::string& level)
@@ -66,13 +75,14 @@ MemoStatistics::MemoStatistics(Section& section, const std::string& name, const 
                              "Groups put into the " + level + " table for high counters.")) {}
 
 Memoization::Memoization(const Counters& counters, const MemoStatistics& statistics,
-                         Statistics& tally, const Settings& settings, uint64_t blocks_covered)
+                         Statistics& tally, const Settings& settings, uint64_t blocks_covered,
+                         unsigned level)
     : counters_(counters),
       statistics_(statistics),
       tally_(tally),
       updates_(memo_update(settings)),
       epoch_length_(memo_epoch(settings)),
-      budget_per_epoch_(memo_budget(settings).of(epoch_length_)),
+      budget_per_epoch_(budget_of(settings, level, epoch_length_)),
       free_epochs_(memo_free_epochs(settings)),
       blocks_covered_(blocks_covered),
       new_group_reads_(memo_new_group_reads(settings)),

@@ -31,9 +31,10 @@ class Memoization {
     bool fell_back = false;  // For want of budget.
   };
 
-  // An overflow of `counters` rewrites `blocks_covered` blocks. The first three must outlive it.
+  // An overflow of `counters`, which are at that level of the tree, rewrites `blocks_covered`
+  // blocks. The first three must outlive it.
   Memoization(const Counters& counters, const MemoStatistics& statistics, Statistics& tally,
-              const Settings& settings, uint64_t blocks_covered);
+              const Settings& settings, uint64_t blocks_covered, unsigned level = 0);
 
   // Epochs are counted in reads and writes of data.
   void count_access();

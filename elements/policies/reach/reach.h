@@ -16,6 +16,9 @@ class Reach {
   // Each write makes its change to the lowest `durable_levels` durable, the counters being one.
   [[nodiscard]] virtual unsigned levels_updated(unsigned levels, unsigned durable_levels) const = 0;
 
+  // Of the tree's hashes in a row, those that a write waits for once its data has a MAC.
+  [[nodiscard]] virtual unsigned hashes_awaited(unsigned in_a_row) const { return in_a_row; }
+
   // Whether a leaf's change goes straight into a recovery root, and no block waits for its parent.
   [[nodiscard]] virtual bool takes_shortcut() const { return false; }
   // Whether every counter block's parent is an on-chip root.
