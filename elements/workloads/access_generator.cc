@@ -31,41 +31,34 @@ AccessGenerator::AccessGenerator(const Settings& settings, uint64_t core, uint64
                                  Pattern pattern)
     : heap_(settings, core, cores),
       pattern_(pattern),
-      warmup_(workload_warmup(settings)),
-      total_(warmup_ + workload_operations(settings)),
+      progress_(settings),
       store_share_(store_share(settings)),
       gap_(static_cast<uint32_t>(instructions_between(settings))),
       flush_(flush(settings)),
       random_(seed(settings), core) {}
 
 bool AccessGenerator::next(Batch& batch) {
-  if (done_ == total_) return false;
-  const uint64_t end = std::min(done_ + accesses_per_batch, warming_up() ? warmup_ : total_);
-  for (; done_ < end; ++done_) access(batch);
+  if (progress_.finished()) return false;
+  for (uint64_t left = std::min(accesses_per_batch, progress_.left_in_phase()); left > 0; --left) {
+    access(batch);
+  }
   return true;
 }
 
 void AccessGenerator::access(Batch& batch) {
   using Kind = Operation::Kind;
-  const auto emit = [&](Kind kind, uint32_t size, Address address) -> Operation& {
-    return batch.operations.emplace_back(
-        Operation{kind, false, size, Operation::no_bytes, address});
-  };
-  const uint64_t word = pattern_(done_, heap_.bytes() / access_bytes, random_);
+  const uint64_t word = pattern_(progress_.advance(), heap_.bytes() / access_bytes, random_);
   const Address address = heap_.address(word * access_bytes);
-  if (gap_ > 0) emit(Kind::compute, gap_, {});
+  batch.compute(gap_);
   if (!happens(store_share_, random_)) {
-    emit(Kind::load, access_bytes, address);
+    batch.add(Kind::load, address, access_bytes);
     return;
   }
-  const size_t at = batch.bytes.size();
   const uint64_t value = random_.next();
-  batch.bytes.resize(at + access_bytes);
-  std::memcpy(&batch.bytes[at], &value, access_bytes);
-  emit(Kind::store, access_bytes, address).bytes_at = static_cast<uint32_t>(at);
+  batch.add(Kind::store, address, access_bytes, &value);
   if (flush_) {
-    emit(Kind::flush, 0, address);
-    emit(Kind::fence, 0, {});
+    batch.add(Kind::flush, address);
+    batch.add(Kind::fence);
   }
 }
 

@@ -14,23 +14,21 @@ class AccessGenerator : public OperationSource {
 
   AccessGenerator(const Settings& settings, uint64_t core, uint64_t cores, Pattern pattern);
 
-  [[nodiscard]] bool warming_up() const override { return done_ < warmup_; }
+  [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
   bool next(Batch& batch) override;
-  void serialize(Archive& archive) override { archive(random_, done_); }
+  void serialize(Archive& archive) override { archive(random_, progress_); }
 
  private:
   void access(Batch& batch);
 
   Heap heap_;
   Pattern pattern_;
-  uint64_t warmup_;
-  uint64_t total_;
+  WorkloadProgress progress_;
   Fraction store_share_;
   uint32_t gap_;
   bool flush_;
 
   Random random_;
-  uint64_t done_ = 0;
 };
 
 template <AccessGenerator::Pattern pattern>

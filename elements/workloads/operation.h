@@ -41,6 +41,28 @@ struct Batch {
   // The operations are one whole transaction, durable when the last of them is done.
   bool transaction = false;
 
+  [[nodiscard]] bool ends_in_compute() const {
+    return !operations.empty() && operations.back().kind == Operation::Kind::compute;
+  }
+  void compute(uint32_t instructions) {
+    if (instructions == 0) return;
+    if (!ends_in_compute()) operations.emplace_back();
+    operations.back().size += instructions;
+  }
+  // `data` is null, or the `size` bytes that a store writes or a load must find.
+  Operation& add(Operation::Kind kind, Address address = {}, uint32_t size = 0,
+                 const void* data = nullptr) {
+    Operation& operation = operations.emplace_back();
+    operation.kind = kind;
+    operation.address = address;
+    operation.size = size;
+    if (data == nullptr) return operation;
+    operation.bytes_at = static_cast<uint32_t>(bytes.size());
+    const auto* first = static_cast<const uint8_t*>(data);
+    bytes.insert(bytes.end(), first, first + size);
+    return operation;
+  }
+
   void serialize(Archive& archive) { archive(operations, bytes, transaction); }
 };
 

@@ -54,6 +54,27 @@ inline const Size workload_footprint{
     "64TiB",
     "The heap of each core. It sets the key range, length or graph size; a run may fill far less."};
 
+// How far one core has come through workload.warmup and then workload.operations.
+class WorkloadProgress {
+ public:
+  explicit WorkloadProgress(const Settings& settings)
+      : warmup_(workload_warmup(settings)), total_(warmup_ + workload_operations(settings)) {}
+
+  [[nodiscard]] uint64_t total() const { return total_; }
+  [[nodiscard]] bool warming_up() const { return done_ < warmup_; }
+  [[nodiscard]] bool finished() const { return done_ == total_; }
+  [[nodiscard]] uint64_t left_in_phase() const { return (warming_up() ? warmup_ : total_) - done_; }
+  // Counts an operation, and gives its number, from 0.
+  uint64_t advance() { return done_++; }
+
+  void serialize(Archive& archive) { archive(done_); }
+
+ private:
+  uint64_t warmup_;
+  uint64_t total_;
+  uint64_t done_ = 0;
+};
+
 // The operations of core `core` out of `cores`. Throws an InputError for settings that do not fit.
 std::unique_ptr<OperationSource> make_workload(const Settings& settings, uint64_t core,
                                                uint64_t cores);

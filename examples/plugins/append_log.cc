@@ -22,14 +22,13 @@ class Appender final : public OperationSource {
   Appender(const Settings& settings, uint64_t core, uint64_t cores)
       : heap_(settings, core, cores),
         record_blocks_(record_blocks(settings)),
-        warmup_(workload_warmup(settings)),
-        total_(warmup_ + workload_operations(settings)),
+        progress_(settings),
         random_(seed(settings), core) {}
 
-  [[nodiscard]] bool warming_up() const override { return done_ < warmup_; }
+  [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
 
   bool next(Batch& batch) override {
-    if (done_ == total_) return false;
+    if (progress_.finished()) return false;
     for (uint64_t part = 0; part < record_blocks_; ++part) {
       persist(batch, tail_, random_.next());
       if (++tail_ == heap_.bytes() / heap_.block_bytes()) {
@@ -37,34 +36,29 @@ class Appender final : public OperationSource {
         tally_.add(wraps);
       }
     }
-    batch.operations.push_back({Operation::Kind::fence, false, 0, Operation::no_bytes, {}});
+    batch.add(Operation::Kind::fence);
     persist(batch, 0, tail_);
-    batch.operations.push_back({Operation::Kind::fence, false, 0, Operation::no_bytes, {}});
+    batch.add(Operation::Kind::fence);
     batch.transaction = true;
-    ++done_;
+    progress_.advance();
     return true;
   }
 
-  void serialize(Archive& archive) override { archive(random_, tail_, done_); }
+  void serialize(Archive& archive) override { archive(random_, tail_, progress_); }
 
  private:
   // Stores a word at the start of one of the heap's blocks, and flushes it.
   void persist(Batch& batch, uint64_t block, uint64_t word) const {
     const Address address = heap_.address(block * heap_.block_bytes());
-    const auto at = static_cast<uint32_t>(batch.bytes.size());
-    batch.bytes.resize(at + sizeof word);
-    std::memcpy(&batch.bytes[at], &word, sizeof word);
-    batch.operations.push_back({Operation::Kind::store, false, sizeof word, at, address});
-    batch.operations.push_back({Operation::Kind::flush, false, 0, Operation::no_bytes, address});
+    batch.add(Operation::Kind::store, address, sizeof word, &word);
+    batch.add(Operation::Kind::flush, address);
   }
 
   Heap heap_;
   uint64_t record_blocks_;
-  uint64_t warmup_;
-  uint64_t total_;
+  WorkloadProgress progress_;
   Random random_;
   uint64_t tail_ = 1;  // Block 0 holds it.
-  uint64_t done_ = 0;
   Tally tally_;
 };
 

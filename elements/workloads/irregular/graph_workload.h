@@ -11,32 +11,27 @@ template <class Algorithm>
 class GraphSource final : public OperationSource {
  public:
   GraphSource(const Settings& settings, uint64_t core, uint64_t cores)
-      : warmup_(workload_warmup(settings)),
-        total_(warmup_ + workload_operations(settings)),
-        graph_(settings, core, cores),
-        random_(seed(settings), core) {}
+      : progress_(settings), graph_(settings, core, cores), random_(seed(settings), core) {}
 
-  [[nodiscard]] bool warming_up() const override { return done_ < warmup_; }
+  [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
 
   bool next(Batch& batch) override {
-    if (done_ == total_) return false;
+    if (progress_.finished()) return false;
     graph_.heap().compute(instructions_per_step);
-    algorithm_.step(graph_, done_++, random_);
+    algorithm_.step(graph_, progress_.advance(), random_);
     graph_.heap().finish(batch);
     return true;
   }
 
-  void serialize(Archive& archive) override { archive(graph_, algorithm_, random_, done_); }
+  void serialize(Archive& archive) override { archive(graph_, algorithm_, random_, progress_); }
 
  private:
   static constexpr uint32_t instructions_per_step = 10;
 
-  uint64_t warmup_;
-  uint64_t total_;
+  WorkloadProgress progress_;
   StoredGraph graph_;
   Algorithm algorithm_;
   Random random_;
-  uint64_t done_ = 0;
 };
 
 template <class Algorithm>

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "workloads/transactions/instruction_counts.h"
+#include "workloads/instruction_counts.h"
 
 namespace secnvm::irregular {
 
@@ -35,17 +35,10 @@ void VolatileHeap::finish(Batch& batch) {
 void VolatileHeap::access(Operation::Kind kind, Word offset, uint64_t change) {
   ensure(offset.value + sizeof change <= heap_.bytes(), "a workload stays in its heap");
   compute(instructions_per::access);
-  batch_.operations.emplace_back().size = std::exchange(instructions_, 0);
-
-  Operation& operation = batch_.operations.emplace_back();
-  operation.kind = kind;
-  operation.address = heap_.address(offset.value);
-  operation.size = sizeof change;
+  batch_.compute(std::exchange(instructions_, 0));
+  Operation& operation = batch_.add(kind, heap_.address(offset.value), sizeof change, &change);
   operation.dependent = offset.load != 0;
   if (operation.dependent) operation.loads_back = loads_ - offset.load + 1;
-  operation.bytes_at = static_cast<uint32_t>(batch_.bytes.size());
-  batch_.bytes.resize(operation.bytes_at + sizeof change);
-  std::memcpy(&batch_.bytes[operation.bytes_at], &change, sizeof change);
 }
 
 }  // namespace secnvm::irregular

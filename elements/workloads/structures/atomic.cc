@@ -1,6 +1,6 @@
 // Appends to a ring without a log (SecPM §3.3.2). An item is made durable in a free slot, and one
 // atomic 8-byte write of the count then publishes it. Nothing can repair that write's block.
-#include "workloads/transactions/recorder.h"
+#include "workloads/transactions/persistent_heap.h"
 #include "workloads/transactions/transaction_workload.h"
 
 namespace secnvm::structures::atomic {
@@ -12,29 +12,30 @@ uint64_t slot_of(const Plan& plan, uint64_t item) {
 
 class Appender final : public OperationSource {
  public:
-  explicit Appender(const Plan& plan) : plan_(plan), heap_(plan.heap) {}
+  explicit Appender(const Plan& plan) : plan_(plan), progress_(plan.progress), heap_(plan.heap) {}
 
-  [[nodiscard]] bool warming_up() const override { return count_ < plan_.warmup; }
+  [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
 
   bool next(Batch& batch) override {
-    if (count_ == plan_.total) return false;
-    const Words payload = plan_.payload(++count_);
+    if (progress_.finished()) return false;
+    const uint64_t count = progress_.advance() + 1;
+    const Words payload = plan_.payload(count);
     heap_.compute(instructions_per::transaction);
-    heap_.store(slot_of(plan_, count_), payload.data(), payload.size());
+    heap_.store(slot_of(plan_, count), payload.data(), payload.size());
     heap_.persist();
-    heap_.store(heap_offset::commit_record, &count_, 1);
+    heap_.store(heap_offset::commit_record, &count, 1);
     heap_.persist();
     heap_.take(batch);
     batch.transaction = true;
     return true;
   }
 
-  void serialize(Archive& archive) override { archive(heap_, count_); }
+  void serialize(Archive& archive) override { archive(progress_, heap_); }
 
  private:
   Plan plan_;
-  Recorder heap_;
-  uint64_t count_ = 0;
+  WorkloadProgress progress_;
+  PersistentHeap heap_;
 };
 
 class RingModel final : public Model {

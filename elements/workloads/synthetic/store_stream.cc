@@ -39,17 +39,16 @@ StoreStream::StoreStream(const Settings& settings, uint64_t core, uint64_t cores
       heap_(settings, core, cores, stack_bytes_ + hot_set(settings) + max_block_bytes),
       hot_lines_(hot_set(settings) / heap_.block_bytes()),
       sequential_(sequential_share(settings)),
-      warmup_(workload_warmup(settings)),
-      total_(warmup_ + workload_operations(settings)),
+      progress_(settings),
       random_(seed(settings), core) {}
 
 bool StoreStream::next(Batch& batch) {
-  if (done_ == total_) return false;
+  if (progress_.finished()) return false;
+  const uint64_t done = progress_.advance();
   // Fractions of a store carry over, so the rates are exact. Only the places are random.
-  const auto share_of = [&](Fraction rate) { return rate.of(done_ + 1) - rate.of(done_); };
+  const auto share_of = [&](Fraction rate) { return rate.of(done + 1) - rate.of(done); };
   uint64_t heap_stores = share_of(profile_.heap_stores);
   uint64_t stack_stores = share_of(profile_.stack_stores);
-  ++done_;
   for (uint64_t left = instructions_per_operation; left > 0; --left) {
     const uint64_t draw = random_.below(left);
     if (draw < heap_stores) {
@@ -60,11 +59,8 @@ bool StoreStream::next(Batch& batch) {
     } else if (draw < heap_stores + stack_stores) {
       --stack_stores;
       store(batch, random_.below(stack_bytes_ / store_bytes) * store_bytes, true);
-    } else if (!batch.operations.empty() &&
-               batch.operations.back().kind == Operation::Kind::compute) {
-      ++batch.operations.back().size;
     } else {
-      batch.operations.emplace_back().size = 1;
+      batch.compute(1);
     }
   }
   return true;
@@ -81,8 +77,7 @@ void StoreStream::move_to_another_line() {
 }
 
 void StoreStream::store(Batch& batch, uint64_t offset, bool on_stack) {
-  batch.operations.push_back({Operation::Kind::store, false, store_bytes, Operation::no_bytes,
-                              heap_.address(offset), on_stack});
+  batch.add(Operation::Kind::store, heap_.address(offset), store_bytes).on_stack = on_stack;
 }
 
 }  // namespace secnvm

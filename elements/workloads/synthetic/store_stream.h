@@ -22,10 +22,10 @@ class StoreStream final : public OperationSource {
  public:
   StoreStream(const Settings& settings, uint64_t core, uint64_t cores, const StoreProfile& profile);
 
-  [[nodiscard]] bool warming_up() const override { return done_ < warmup_; }
+  [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
   bool next(Batch& batch) override;
   void serialize(Archive& archive) override {
-    archive(random_, done_, line_, hot_line_, cold_lines_used_);
+    archive(random_, progress_, line_, hot_line_, cold_lines_used_);
   }
 
  private:
@@ -37,11 +37,9 @@ class StoreStream final : public OperationSource {
   Heap heap_;
   uint64_t hot_lines_;
   Fraction sequential_;
-  uint64_t warmup_;
-  uint64_t total_;
+  WorkloadProgress progress_;
 
   Random random_;
-  uint64_t done_ = 0;
   // Lines are counted from the end of the stack: the hot set, and then the cold ones.
   uint64_t line_ = 0;
   uint64_t hot_line_ = 0;

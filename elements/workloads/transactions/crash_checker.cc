@@ -1,7 +1,5 @@
 #include "workloads/transactions/crash_checker.h"
 
-#include "workloads/transactions/transaction_workload.h"
-
 namespace secnvm {
 
 CrashChecker::Verdict CrashChecker::check(const BlockReader& reader) {
@@ -9,7 +7,7 @@ CrashChecker::Verdict CrashChecker::check(const BlockReader& reader) {
   RecoveredHeap heap(plan_.heap, reader);
   try {
     verdict.committed = heap.word(heap_offset::commit_record);
-    heap.require(verdict.committed <= plan_.total,
+    heap.require(verdict.committed <= transactions(),
                  "the commit record counts more transactions than the run has",
                  heap_offset::commit_record);
     verdict.rolled_back = heap.roll_back();

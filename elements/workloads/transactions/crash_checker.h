@@ -35,7 +35,7 @@ class CrashChecker {
       : plan_(plan), make_model_(make_model), model_(make_model(plan)) {}
 
   [[nodiscard]] const Heap& heap() const { return plan_.heap; }
-  [[nodiscard]] uint64_t transactions() const { return plan_.total; }
+  [[nodiscard]] uint64_t transactions() const { return plan_.progress.total(); }
 
   // Takes time in proportion to the items stored. The model carries on from the last call, and
   // starts again only if fewer transactions have committed.
@@ -48,6 +48,13 @@ class CrashChecker {
   MakeModel make_model_;
   std::unique_ptr<Model> model_;
   uint64_t replayed_ = 0;
+};
+
+class CheckableWorkload : public Workload {
+ public:
+  [[nodiscard]] virtual std::unique_ptr<CrashChecker> checker(const Settings& settings,
+                                                              uint64_t core,
+                                                              uint64_t cores) const = 0;
 };
 
 // Null for a workload without transactions.

@@ -36,8 +36,7 @@ Plan::Plan(const Settings& settings, uint64_t core, uint64_t cores)
     : payload_bytes(transaction_size(settings)),
       slot_bytes((payload_bytes + 63) / 64 * 64),
       heap(settings, core, cores, least_footprint(slot_bytes)),
-      warmup(workload_warmup(settings)),
-      total(warmup + workload_operations(settings)),
+      progress(settings),
       deletes(delete_share(settings)),
       updates(update_share(settings)),
       random(seed(settings), core) {

@@ -23,8 +23,7 @@ struct Plan {
   uint64_t payload_bytes;
   uint64_t slot_bytes;  // a payload, aligned to 64 bytes
   Heap heap;
-  uint64_t warmup;
-  uint64_t total;
+  WorkloadProgress progress;
   Fraction deletes;
   Fraction updates;
   Random random;

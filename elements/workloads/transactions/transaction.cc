@@ -1,6 +1,6 @@
 #include "workloads/transactions/transaction.h"
 
-#include "workloads/transactions/instruction_counts.h"
+#include "workloads/instruction_counts.h"
 
 namespace secnvm {
 

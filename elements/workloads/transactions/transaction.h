@@ -4,7 +4,7 @@
 // fence cover the whole log. Offsets stand for pointers, and 0 for null.
 #pragma once
 
-#include "workloads/transactions/recorder.h"
+#include "workloads/transactions/persistent_heap.h"
 
 namespace secnvm {
 
@@ -31,8 +31,6 @@ class Transaction {
 
   // Makes the writes durable, fills the empty batch, and begins the next transaction.
   void commit(Batch& batch);
-  [[nodiscard]] uint64_t committed() const { return committed_; }
-
   void serialize(Archive& archive) { archive(memory_, committed_); }
 
  private:
@@ -50,7 +48,7 @@ class Transaction {
   void prepare();
   void mutate();
 
-  Recorder memory_;
+  PersistentHeap memory_;
   uint64_t committed_ = 0;
   std::vector<Write> writes_;  // by offset
   std::vector<Range> unused_;

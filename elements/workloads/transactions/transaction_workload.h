@@ -4,8 +4,8 @@
 //   void serialize(Archive&);
 #pragma once
 
+#include "workloads/instruction_counts.h"
 #include "workloads/transactions/crash_checker.h"
-#include "workloads/transactions/instruction_counts.h"
 #include "workloads/transactions/transaction.h"
 
 namespace secnvm {
@@ -14,32 +14,25 @@ template <class Structure>
 class TransactionSource : public OperationSource {
  public:
   explicit TransactionSource(const Plan& plan)
-      : warmup_(plan.warmup), total_(plan.total), structure_(plan), transaction_(plan.heap) {}
+      : progress_(plan.progress), structure_(plan), transaction_(plan.heap) {}
 
-  [[nodiscard]] bool warming_up() const override { return transaction_.committed() < warmup_; }
+  [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
 
   bool next(Batch& batch) override {
-    if (transaction_.committed() == total_) return false;
+    if (progress_.finished()) return false;
+    progress_.advance();
     transaction_.compute(instructions_per::transaction);
     structure_.execute(transaction_);
     transaction_.commit(batch);
     return true;
   }
 
-  void serialize(Archive& archive) override { archive(structure_, transaction_); }
+  void serialize(Archive& archive) override { archive(progress_, structure_, transaction_); }
 
  private:
-  uint64_t warmup_;
-  uint64_t total_;
+  WorkloadProgress progress_;
   Structure structure_;
   Transaction transaction_;
-};
-
-class CheckableWorkload : public Workload {
- public:
-  [[nodiscard]] virtual std::unique_ptr<CrashChecker> checker(const Settings& settings,
-                                                              uint64_t core,
-                                                              uint64_t cores) const = 0;
 };
 
 template <class Source, class StructureModel>

@@ -1,6 +1,6 @@
-#include "workloads/transactions/recorder.h"
+#include "workloads/transactions/persistent_heap.h"
 
-#include "workloads/transactions/instruction_counts.h"
+#include "workloads/instruction_counts.h"
 
 namespace secnvm {
 namespace {
@@ -21,7 +21,7 @@ void for_each_piece(uint64_t offset, size_t words, Visit visit) {
 
 }  // namespace
 
-void Recorder::load(uint64_t offset, uint64_t* words, size_t count) {
+void PersistentHeap::load(uint64_t offset, uint64_t* words, size_t count) {
   static constexpr std::array<uint8_t, max_block_bytes> zeros{};
   for_each_piece(offset, count, [&](uint64_t at, size_t word, size_t size) {
     const uint8_t* block = image_.find({at / heap_.block_bytes()});
@@ -31,7 +31,7 @@ void Recorder::load(uint64_t offset, uint64_t* words, size_t count) {
   });
 }
 
-void Recorder::store(uint64_t offset, const uint64_t* words, size_t count) {
+void PersistentHeap::store(uint64_t offset, const uint64_t* words, size_t count) {
   for_each_piece(offset, count, [&](uint64_t at, size_t word, size_t size) {
     const uint64_t line = at / heap_.block_bytes();
     uint8_t* bytes = image_.touch({line}) + at % heap_.block_bytes();
@@ -41,31 +41,21 @@ void Recorder::store(uint64_t offset, const uint64_t* words, size_t count) {
   });
 }
 
-void Recorder::persist() {
+void PersistentHeap::persist() {
   for (const uint64_t line : unflushed_) {
     compute(instructions_per::access);
-    emit(Kind::flush, heap_.address(line * heap_.block_bytes()));
+    batch_.add(Kind::flush, heap_.address(line * heap_.block_bytes()));
   }
   unflushed_.clear();
-  emit(Kind::fence, {});
+  batch_.add(Kind::fence);
 }
 
-void Recorder::access(Kind kind, uint64_t offset, const uint8_t* bytes, size_t size) {
+void PersistentHeap::access(Kind kind, uint64_t offset, const uint8_t* bytes, size_t size) {
   ensure(offset + size <= heap_.bytes(), "a workload stays in its heap");
   compute(instructions_per::access);
-  Operation& operation = emit(kind, heap_.address(offset));
+  Operation& operation =
+      batch_.add(kind, heap_.address(offset), static_cast<uint32_t>(size), bytes);
   operation.dependent = std::exchange(dependent_, false);
-  operation.size = static_cast<uint32_t>(size);
-  operation.bytes_at = static_cast<uint32_t>(batch_.bytes.size());
-  batch_.bytes.insert(batch_.bytes.end(), bytes, bytes + size);
-}
-
-Operation& Recorder::emit(Kind kind, Address address) {
-  if (instructions_ > 0) batch_.operations.emplace_back().size = std::exchange(instructions_, 0);
-  Operation& operation = batch_.operations.emplace_back();
-  operation.kind = kind;
-  operation.address = address;
-  return operation;
 }
 
 }  // namespace secnvm

@@ -1,4 +1,4 @@
-// Instructions that do not touch memory, charged for each step of a transaction. They are
+// Instructions that do not touch memory, charged for each step of a workload. They are
 // estimates of what compiled code would need, and were not measured on any program.
 #pragma once
 

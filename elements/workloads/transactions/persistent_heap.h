@@ -8,11 +8,11 @@
 
 namespace secnvm {
 
-class Recorder {
+class PersistentHeap {
  public:
-  explicit Recorder(const Heap& heap) : heap_(heap), image_(heap.block_bytes()) {}
+  explicit PersistentHeap(const Heap& heap) : heap_(heap), image_(heap.block_bytes()) {}
 
-  void compute(uint64_t instructions) { instructions_ += static_cast<uint32_t>(instructions); }
+  void compute(uint64_t instructions) { batch_.compute(static_cast<uint32_t>(instructions)); }
   // The next access needs what earlier loads bring.
   void await_loads() { dependent_ = true; }
 
@@ -30,13 +30,11 @@ class Recorder {
 
  private:
   void access(Operation::Kind kind, uint64_t offset, const uint8_t* bytes, size_t size);
-  Operation& emit(Operation::Kind kind, Address address);
 
   Heap heap_;
   SparseBlocks image_;
   Batch batch_;
   std::vector<uint64_t> unflushed_;
-  uint32_t instructions_ = 0;
   bool dependent_ = false;
 };
 
