@@ -17,12 +17,12 @@ bool is_wide_text(std::string_view start) {
   return zero(0) != zero(1) && zero(0) == zero(2) && zero(1) == zero(3);
 }
 
-}  // namespace
-
 bool is_binary(std::string_view start) {
   constexpr size_t sample = 512;
-  return !is_wide_text(start) && start.substr(0, sample).find('\0') != std::string_view::npos;
+  return start.substr(0, sample).find('\0') != std::string_view::npos;
 }
+
+}  // namespace
 
 LineReader::LineReader(InputFile file, bool split_at_bars)
     : file_(std::move(file)), split_at_bars_(split_at_bars) {

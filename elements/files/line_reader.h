@@ -40,7 +40,4 @@ class LineReader {
   bool in_mid_line_ = false;
 };
 
-// Whether a file that starts so is neither ASCII, UTF-8 nor UTF-16.
-bool is_binary(std::string_view start);
-
 }  // namespace secnvm

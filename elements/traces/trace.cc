@@ -8,8 +8,7 @@ constexpr size_t operations_per_batch = 512;
 // A batch does not end in compute, because the next record may be an access of its last
 // instruction.
 bool is_full(const Batch& batch) {
-  return batch.operations.size() >= operations_per_batch &&
-         batch.operations.back().kind != Operation::Kind::compute;
+  return batch.operations.size() >= operations_per_batch && !batch.ends_in_compute();
 }
 
 }  // namespace
@@ -57,9 +56,8 @@ void Trace::check_at_end() const {
   }
 }
 
-void Trace::warn(std::vector<std::string>& warnings, bool needs_flushes) const {
-  reader_.warn(warnings);
-  if (needs_flushes && counts_.flushes == 0) {
+void Trace::warn_if_never_flushed(std::vector<std::string>& warnings) const {
+  if (counts_.flushes == 0) {
     warnings.push_back(
         reader_.name() +
         " has no flush, so under core.persistency = explicit its stores reach the NVM only when "

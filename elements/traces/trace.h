@@ -23,7 +23,8 @@ class Trace final : public OperationSource {
   // Gives a frame to every page that `ahead`, another reader of this file, touches.
   void map_pages(TraceReader ahead);
 
-  void warn(std::vector<std::string>& warnings, bool needs_flushes = true) const;
+  void warn(std::vector<std::string>& warnings) const { reader_.warn(warnings); }
+  void warn_if_never_flushed(std::vector<std::string>& warnings) const;
 
  private:
   void check_at_end() const;

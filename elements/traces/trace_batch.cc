@@ -5,7 +5,7 @@ namespace secnvm {
 void TraceBatch::instructions(uint32_t count) {
   if (count == 0) return;
   counts_.instructions += count;
-  if (ends_in_compute() && count <= UINT32_MAX - batch_.operations.back().size) {
+  if (batch_.ends_in_compute() && count <= UINT32_MAX - batch_.operations.back().size) {
     batch_.operations.back().size += count;
   } else {
     Operation operation;
@@ -53,7 +53,7 @@ void TraceBatch::add_access(Operation::Kind kind, uint64_t address, uint32_t siz
 // An instruction's first operation takes its place.
 Role TraceBatch::count_operation() {
   ++counts_.operations;
-  if (!ends_in_compute()) return Role::further_access;
+  if (!batch_.ends_in_compute()) return Role::further_access;
   if (--batch_.operations.back().size == 0) {
     batch_.operations.pop_back();
     roles_.pop_back();
@@ -64,10 +64,6 @@ Role TraceBatch::count_operation() {
 void TraceBatch::add(const Operation& operation, Role role) {
   batch_.operations.push_back(operation);
   roles_.push_back(role);
-}
-
-bool TraceBatch::ends_in_compute() const {
-  return !batch_.operations.empty() && batch_.operations.back().kind == Operation::Kind::compute;
 }
 
 }  // namespace secnvm

@@ -36,7 +36,6 @@ class TraceBatch final : public TraceSink {
   void add_access(Operation::Kind kind, uint64_t address, uint32_t size, const uint8_t* data);
   Role count_operation();
   void add(const Operation& operation, Role role);
-  [[nodiscard]] bool ends_in_compute() const;
 
   Batch& batch_;
   std::vector<Role>& roles_;

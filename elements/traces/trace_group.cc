@@ -79,7 +79,10 @@ void TraceGroup::map_shared_pages() {
 }
 
 void TraceGroup::warn(std::vector<std::string>& warnings, bool needs_flushes) const {
-  for (const Trace& trace : traces_) trace.warn(warnings, needs_flushes && !below_caches());
+  for (const Trace& trace : traces_) {
+    trace.warn(warnings);
+    if (needs_flushes && !below_caches()) trace.warn_if_never_flushed(warnings);
+  }
   if (first_.core == 0) warn_of_broken_recordings(settings_, trace_paths(settings_), warnings);
   if (first_.groups > 1 && trace_share_pages(settings_) &&
       std::any_of(traces_.begin(), traces_.end(), is_thread)) {

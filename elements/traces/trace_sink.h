@@ -57,15 +57,4 @@ class TraceSink {
   }
 };
 
-// For a sink that cares about only some records.
-class IgnoringSink : public TraceSink {
- public:
-  void instructions(uint32_t /*count*/) override {}
-  void load(uint64_t /*address*/, uint32_t /*size*/) override {}
-  void store(uint64_t /*address*/, uint32_t /*size*/, const uint8_t* /*data*/) override {}
-  void flush(uint64_t /*address*/) override {}
-  void fence() override {}
-  void mark(RangeKind /*kind*/, uint64_t /*first*/, uint64_t /*end*/) override {}
-};
-
 }  // namespace secnvm

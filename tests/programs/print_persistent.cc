@@ -8,8 +8,11 @@
 
 namespace {
 
-class Printer final : public secnvm::IgnoringSink {
+class Printer final : public secnvm::TraceSink {
  public:
+  void instructions(uint32_t /*count*/) override {}
+  void load(uint64_t /*address*/, uint32_t /*size*/) override {}
+  void fence() override {}
   void store(uint64_t address, uint32_t size, const uint8_t* data) override {
     if (stack_.contains(address) && !std::exchange(used_stack_, true)) std::puts("on_stack 0 0");
     if (!persistent_.contains(address)) return;

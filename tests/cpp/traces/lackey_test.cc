@@ -11,6 +11,7 @@ std::string warnings_of(const std::string& contents, const Settings& settings = 
   operations_of(trace);
   std::vector<std::string> warnings;
   trace.warn(warnings);
+  trace.warn_if_never_flushed(warnings);
   return joined(warnings, "\n");
 }
 
