@@ -11,18 +11,23 @@ namespace secnvm {
 // SGX's width, which every format can hold.
 inline constexpr unsigned counter_bits = 56;
 
-// A field of its own for each counter, which is all that changes between overflows.
-struct Minors {
+// Fields of one width, side by side in a block or a line.
+struct PackedFields {
   size_t first_bit = 0;
   unsigned bits = 0;
 
-  [[nodiscard]] uint64_t get(const Block& counters, size_t index) const {
-    return counters.bits(first_bit + index * bits, bits);
+  template <size_t capacity>
+  [[nodiscard]] uint64_t get(const Bytes<capacity>& bytes, size_t index) const {
+    return bytes.bits(first_bit + index * bits, bits);
   }
-  void set(Block& counters, size_t index, uint64_t minor) const {
-    counters.set_bits(first_bit + index * bits, bits, minor);
+  template <size_t capacity>
+  void set(Bytes<capacity>& bytes, size_t index, uint64_t value) const {
+    bytes.set_bits(first_bit + index * bits, bits, value);
   }
 };
+
+// A field of its own for each counter, which is all that changes between overflows.
+using Minors = PackedFields;
 
 class CounterFormat {
  public:

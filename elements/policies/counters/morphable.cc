@@ -41,11 +41,11 @@ class MorphableLine {
       return level(compressed_major() + *std::max_element(all.begin(), all.end()) + 1);
     }
     const size_t set = index / set_size;
-    const uint64_t base = bases.get_from(bits_, set) + dense_limit;
+    const uint64_t base = bases.get(bits_, set) + dense_limit;
     if (base >= base_limit) return level((dense_major() + 2) * base_limit);
-    bases.put_in(bits_, set, base);
+    bases.set(bits_, set, base);
     for (size_t each = 0; each < set_size; ++each)
-      dense_minors.put_in(bits_, set * set_size + each, 0);
+      dense_minors.set(bits_, set * set_size + each, 0);
   }
 
   void level(uint64_t value) {
@@ -62,30 +62,18 @@ class MorphableLine {
   using Bits = Bytes<bytes>;
   using AllMinors = std::array<uint64_t, slots>;
 
-  struct Fields {
-    size_t first_bit;
-    unsigned width;
-
-    [[nodiscard]] uint64_t get_from(const Bits& line, size_t index) const {
-      return line.bits(first_bit + index * width, width);
-    }
-    void put_in(Bits& line, size_t index, uint64_t field) const {
-      line.set_bits(first_bit + index * width, width, field);
-    }
-  };
-
   static constexpr unsigned compressed_major_bits = 57;
   static constexpr unsigned dense_major_bits = 49;
   static constexpr size_t set_size = 64;
   static constexpr unsigned dense_bits = 3;
   static constexpr uint64_t dense_limit = 1U << dense_bits;
   static constexpr uint64_t base_limit = 128;
-  static constexpr Fields bases{50, 7};
-  static constexpr Fields dense_minors{64, dense_bits};
-  static constexpr Fields non_zero{64, 1};
+  static constexpr PackedFields bases{50, 7};
+  static constexpr PackedFields dense_minors{64, dense_bits};
+  static constexpr PackedFields non_zero{64, 1};
 
   // 16, 32, 36, 42, 51 or 64 of them get 16, 8, 7, 6, 5 or 4 bits each.
-  static Fields compressed_minors(size_t count) {
+  static PackedFields compressed_minors(size_t count) {
     return {192, count <= 16 ? 16 : std::min<unsigned>(256 / count, 8)};
   }
 
@@ -102,13 +90,13 @@ class MorphableLine {
 
   [[nodiscard]] uint64_t floor_of(size_t index) const {
     if (!dense()) return compressed_major();
-    return dense_major() * base_limit + bases.get_from(bits_, index / set_size);
+    return dense_major() * base_limit + bases.get(bits_, index / set_size);
   }
 
   [[nodiscard]] uint64_t minor_of(size_t index) const {
-    if (dense()) return dense_minors.get_from(bits_, index);
-    if (non_zero.get_from(bits_, index) == 0) return 0;
-    return compressed_minors(non_zero_before(slots)).get_from(bits_, non_zero_before(index));
+    if (dense()) return dense_minors.get(bits_, index);
+    if (non_zero.get(bits_, index) == 0) return 0;
+    return compressed_minors(non_zero_before(slots)).get(bits_, non_zero_before(index));
   }
 
   [[nodiscard]] AllMinors all_minors() const {
@@ -121,22 +109,22 @@ class MorphableLine {
     AllMinors all = all_minors();
     all[index] = minor;
     const size_t count = slots - std::count(all.begin(), all.end(), 0);
-    const Fields fields = count > set_size ? dense_minors : compressed_minors(count);
-    if (*std::max_element(all.begin(), all.end()) >> fields.width != 0) return false;
+    const PackedFields fields = count > set_size ? dense_minors : compressed_minors(count);
+    if (*std::max_element(all.begin(), all.end()) >> fields.bits != 0) return false;
 
     const uint64_t major = compressed_major();
     if (count > set_size) {
       bits_ = Bits(bytes);
       bits_.set_bits(0, 1 + dense_major_bits, major / base_limit << 1U | 1U);
-      for (const size_t set : {0, 1}) bases.put_in(bits_, set, major % base_limit);
-      for (size_t each = 0; each < slots; ++each) fields.put_in(bits_, each, all[each]);
+      for (const size_t set : {0, 1}) bases.set(bits_, set, major % base_limit);
+      for (size_t each = 0; each < slots; ++each) fields.set(bits_, each, all[each]);
       return true;
     }
     level(major);
     for (size_t each = 0, packed = 0; each < slots; ++each) {
       if (all[each] == 0) continue;
-      non_zero.put_in(bits_, each, 1);
-      fields.put_in(bits_, packed++, all[each]);
+      non_zero.set(bits_, each, 1);
+      fields.set(bits_, packed++, all[each]);
     }
     return true;
   }
@@ -148,15 +136,15 @@ class MorphableLine {
       const size_t first = set * set_size;
       const AllMinors all = all_minors();
       const uint64_t shift = *std::min_element(all.begin() + first, all.begin() + first + set_size);
-      const uint64_t base = bases.get_from(bits_, set) + shift;
+      const uint64_t base = bases.get(bits_, set) + shift;
       minor -= shift;
       if (minor >= dense_limit || base >= base_limit) return false;
-      bases.put_in(bits_, set, base);
+      bases.set(bits_, set, base);
       for (size_t each = first; each < first + set_size; ++each) {
-        dense_minors.put_in(bits_, each, all[each] - shift);
+        dense_minors.set(bits_, each, all[each] - shift);
       }
     }
-    dense_minors.put_in(bits_, index, minor);
+    dense_minors.set(bits_, index, minor);
     return true;
   }
 
