@@ -5,13 +5,6 @@
 namespace secnvm {
 namespace {
 
-template <class Names>
-size_t index_among(const Names& names, const std::string& name) {
-  const auto found = std::find(names.begin(), names.end(), name);
-  ensure(found != names.end(), "an attack's names have been checked");
-  return found - names.begin();
-}
-
 template <class Contents>
 void flip_a_bit(Contents& contents, Random& random) {
   const size_t bit = random.below(contents.size() * 8);
@@ -19,30 +12,6 @@ void flip_a_bit(Contents& contents, Random& random) {
 }
 
 }  // namespace
-
-Attack Attack::named(const std::string& kind, const std::string& target) {
-  return {static_cast<Kind>(index_among(kind_names, kind)),
-          static_cast<BlockKind>(index_among(block_kind_names, target))};
-}
-
-bool Attack::is_possible(const Scheme& scheme) const {
-  if (kind >= Kind::roll_forward && target != BlockKind::counter) return false;
-  switch (target) {
-    case BlockKind::data:
-      break;
-    case BlockKind::counter:
-      return scheme.counters != nullptr;
-    case BlockKind::mac:
-      return scheme.mac != nullptr;
-    case BlockKind::tree:
-      return scheme.tree && scheme.layout.levels() > 1;
-    case BlockKind::pub:
-      return scheme.has_pub();
-    case BlockKind::shadow:
-      return scheme.recovery_aid != nullptr;
-  }
-  return true;
-}
 
 void Attacker::observe(const std::vector<BlockWrite>& writes) {
   ++instants_;
@@ -53,18 +22,34 @@ std::vector<BlockWrite> Attacker::plan(const Attack& attack, Random& random) con
   const bool needs_a_write =
       attack.kind != Attack::Kind::flip && attack.kind != Attack::Kind::roll_forward;
   if (!attack.is_possible(scheme_) || candidates(attack.target, needs_a_write).empty()) return {};
-  constexpr std::array planners = {
-      &Attacker::flip,         &Attacker::splice,    &Attacker::replay,   &Attacker::replay_set,
-      &Attacker::roll_forward, &Attacker::roll_back, &Attacker::roll_both};
   std::vector<BlockWrite> changes;
-  for (const BlockWrite& change :
-       (this->*planners[static_cast<size_t>(attack.kind)])(attack.target, random)) {
+  for (const BlockWrite& change : forge(attack, random)) {
     const BlockWrite before = present(change.block);
     if (change.contents != before.contents || change.co_located.mac != before.co_located.mac) {
       changes.push_back(change);
     }
   }
   return changes;
+}
+
+std::vector<BlockWrite> Attacker::forge(const Attack& attack, Random& random) const {
+  switch (attack.kind) {
+    case Attack::Kind::flip:
+      return flip(attack.target, random);
+    case Attack::Kind::splice:
+      return splice(attack.target, random);
+    case Attack::Kind::replay:
+      return replay(attack.target, random);
+    case Attack::Kind::replay_set:
+      return replay_set(attack.target, random);
+    case Attack::Kind::roll_forward:
+      return roll_forward(attack.target, random);
+    case Attack::Kind::roll_back:
+      return roll_back(attack.target, random);
+    case Attack::Kind::roll_both:
+      return roll_both(attack.target, random);
+  }
+  return {};
 }
 
 BlockWrite Attacker::version(BlockNumber block, uint64_t instant) const {

@@ -5,45 +5,10 @@
 #include <map>
 #include <vector>
 
+#include "audit/attack.h"
 #include "kernel/random.h"
-#include "policies/scheme.h"
 
 namespace secnvm {
-
-struct Attack {
-  enum class Kind : uint8_t {
-    flip,        // One bit.
-    splice,      // Two blocks change places.
-    replay,      // One block goes back to an older value.
-    replay_set,  // Every block of the target's kind, and of the kinds before it, goes back to one
-                 // earlier instant. With the last kind, that is the whole NVM.
-    // SCUE's Table I, on counter blocks alone.
-    roll_forward,  // A counter grows.
-    roll_back,     // The counters go back, with or without their signature.
-    roll_both,     // One block is replayed, and counters grow by as much as it lost.
-  };
-  static constexpr std::array<const char*, 7> kind_names = {
-      "flip", "splice", "replay", "replay-set", "roll-forward", "roll-back", "roll-both"};
-  // From the data outwards, which is the order that replay_set goes by.
-  static constexpr std::array targets = {BlockKind::data, BlockKind::mac, BlockKind::counter,
-                                         BlockKind::tree, BlockKind::pub, BlockKind::shadow};
-
-  // By the names above, and those of the block kinds.
-  static Attack named(const std::string& kind, const std::string& target);
-
-  Kind kind = Kind::flip;
-  BlockKind target = BlockKind::data;
-
-  // Whether the scheme keeps the target in NVM, and the kind applies to it.
-  [[nodiscard]] bool is_possible(const Scheme& scheme) const;
-};
-
-struct AttackOutcome {
-  enum class Kind : uint8_t { impossible, detected, harmless, missed };
-
-  Kind kind = Kind::impossible;
-  std::string caught_by;  // See Alarm::check.
-};
 
 template <class Item>
 const Item& any_of(const std::vector<Item>& items, Random& random) {
@@ -77,6 +42,7 @@ class Attacker {
   [[nodiscard]] BlockWrite with_part_of(BlockWrite block, const BlockWrite& other,
                                         BlockKind target) const;
 
+  [[nodiscard]] std::vector<BlockWrite> forge(const Attack& attack, Random& random) const;
   [[nodiscard]] std::vector<BlockWrite> flip(BlockKind target, Random& random) const;
   [[nodiscard]] std::vector<BlockWrite> splice(BlockKind target, Random& random) const;
   [[nodiscard]] std::vector<BlockWrite> replay(BlockKind target, Random& random) const;

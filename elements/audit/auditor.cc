@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "audit/attacker.h"
-#include "journal/boundary_log.h"
+#include "audit/resumption.h"
 #include "journal/journal.h"
 #include "kernel/unit_type.h"
 #include "layout/on_chip/metadata_caches.h"
@@ -73,30 +73,13 @@ class Auditor final : public Unit {
   enum class Stage : uint8_t { replaying, emptying_caches, settling, reading_back, finished };
 
   void on_start() override {
-    load_script();
+    Resumption resumption = resume_from({log_path(settings_), settings_}, resume_at_);
+    memory_ = std::move(resumption.memory);
+    script_ = std::move(resumption.requests);
     const BlockNumber end_of_data{scheme_.layout.data_blocks()};
     for (const BlockNumber block : boot_image(settings_).written({0}, end_of_data)) note_use(block);
     strike_at_ = random_.below(2) == 0 ? random_.below(script_.size()) : script_.size();
     announce(Milestone::warmed_up);
-  }
-
-  void load_script() {
-    std::map<Ticket, BoundaryEvent> unacknowledged;
-    BoundaryLogReader log(log_path(settings_), settings_);
-    while (const std::optional<BoundaryEvent> event = log.next()) {
-      if (event->time > resume_at_) {
-        if (event->kind != BoundaryEvent::Kind::acknowledged) script_.push_back(*event);
-      } else if (event->kind == BoundaryEvent::Kind::write) {
-        unacknowledged[event->write] = *event;
-      } else if (const auto done = unacknowledged.find(event->write);
-                 event->kind == BoundaryEvent::Kind::acknowledged && done != unacknowledged.end()) {
-        memory_[event->block] = done->second.value;
-        unacknowledged.erase(done);
-      }
-    }
-    for (auto write = unacknowledged.rbegin(); write != unacknowledged.rend(); ++write) {
-      script_.push_front(write->second);
-    }
   }
 
   // A re-encryption also writes blocks that no request did. They hold zeros, and are read back too.
@@ -129,22 +112,37 @@ class Auditor final : public Unit {
 
   void move_on_if_idle() {
     while (outstanding_ == 0 && next_ == script_.size() && stage_ != Stage::finished) {
-      stage_ = alarmed_ ? Stage::finished : static_cast<Stage>(static_cast<int>(stage_) + 1);
-      if (stage_ == Stage::emptying_caches) {
-        for (uint64_t left = attack_ ? reads_to_empty_the_caches(settings_) : 0; left > 0; --left) {
-          read({random_.below(scheme_.layout.data_blocks())});
-        }
-      } else if (stage_ == Stage::settling) {
-        // A write that is still in the queue would hide what the attacker does to its block.
-        ++outstanding_;
-        set_timer({}, std::chrono::milliseconds(1));
-      } else if (stage_ == Stage::reading_back) {
-        if (strike_at_ == script_.size()) strike();
-        for (const auto& [block, value] : memory_) read(block);
-      } else {
+      if (alarmed_ || stage_ == Stage::reading_back) {
+        stage_ = Stage::finished;
         announce(Milestone::finished);
+      } else if (stage_ == Stage::replaying) {
+        empty_caches();
+      } else if (stage_ == Stage::emptying_caches) {
+        settle();
+      } else {
+        read_back();
       }
     }
+  }
+
+  void empty_caches() {
+    stage_ = Stage::emptying_caches;
+    for (uint64_t left = attack_ ? reads_to_empty_the_caches(settings_) : 0; left > 0; --left) {
+      read({random_.below(scheme_.layout.data_blocks())});
+    }
+  }
+
+  // A write that is still in the queue would hide what the attacker does to its block.
+  void settle() {
+    stage_ = Stage::settling;
+    ++outstanding_;
+    set_timer({}, std::chrono::milliseconds(1));
+  }
+
+  void read_back() {
+    stage_ = Stage::reading_back;
+    if (strike_at_ == script_.size()) strike();
+    for (const auto& [block, value] : memory_) read(block);
   }
 
   void read(BlockNumber block) {

@@ -17,18 +17,21 @@ void add(RecoveryCost& total, const RecoveryCost& cost) {
   total.pads += cost.pads;
 }
 
+std::vector<std::unique_ptr<RecordedChannel>> channels_of(const Settings& run) {
+  std::vector<std::unique_ptr<RecordedChannel>> channels;
+  for (uint64_t channel = 0; channel < nvm_channels(run); ++channel) {
+    channels.push_back(std::make_unique<RecordedChannel>(run, channel));
+  }
+  return channels;
+}
+
 }  // namespace
 
 Explorer::Explorer(const Settings& run, uint64_t workload_cores)
-    : seed_(seed(run)), latencies_(run) {
-  for (uint64_t channel = 0; channel < nvm_channels(run); ++channel) {
-    channels_.push_back(std::make_unique<RecordedChannel>(run, channel));
-  }
-  for (uint64_t core = 0; core < workload_cores; ++core) {
-    std::unique_ptr<CrashChecker> checker = make_crash_checker(run, core, workload_cores);
-    if (checker) heaps_.push_back({std::move(checker), true, {}});
-  }
-}
+    : seed_(seed(run)),
+      latencies_(run),
+      channels_(channels_of(run)),
+      transactions_(run, workload_cores) {}
 
 uint64_t Explorer::commits() const {
   uint64_t total = 0;
@@ -89,36 +92,17 @@ Explorer::Verdict Explorer::crash(SecondCrash second_crash) {
   return verdict;
 }
 
-// A heap whose plaintext is as it was at the last check gets the same verdict.
 std::optional<CrashFailure> Explorer::check_transactions() {
   const AddressMap& map = channels_.front()->scheme().layout.addresses();
   for (size_t channel = 0; channel < channels_.size(); ++channel) {
     for (const BlockNumber data : channels_[channel]->examiner().take_changes()) {
-      const Address address = map.address_of(channel, data);
-      for (Heap& heap : heaps_) heap.changed |= heap.checker->heap().contains(address);
+      transactions_.note_change(map.address_of(channel, data));
     }
   }
   const BlockReader plaintext = [&](Address address) {
     return channels_[map.channel_of(address)]->examiner().plaintext(map.block_of(address));
   };
-  for (size_t core = 0; core < heaps_.size(); ++core) {
-    Heap& heap = heaps_[core];
-    if (std::exchange(heap.changed, false)) heap.verdict = heap.checker->check(plaintext);
-    std::string problem = heap.verdict.failure;
-    // The oracle vouches for the commit record, unless its writes never reached the controller.
-    if (problem.empty() && point_ == commits() &&
-        heap.verdict.committed != heap.checker->transactions()) {
-      problem = "only " + std::to_string(heap.verdict.committed) + " of the run's " +
-                std::to_string(heap.checker->transactions()) +
-                " transactions are durable at its end";
-    }
-    if (problem.empty()) continue;
-    CrashFailure failure;
-    failure.check = "transaction";
-    failure.reason = "in the heap of core " + std::to_string(core) + ", " + problem;
-    return failure;
-  }
-  return {};
+  return transactions_.check(plaintext, point_ == commits());
 }
 
 void Explorer::crash_again(RecordedChannel& channel, SecondCrash second_crash,

@@ -8,9 +8,16 @@
 #include "audit/attacker.h"
 #include "explorer/recorded_channel.h"
 #include "explorer/recovery_time.h"
-#include "workloads/transactions/crash_checker.h"
+#include "explorer/transaction_check.h"
 
 namespace secnvm {
+
+struct AttackOutcome {
+  enum class Kind : uint8_t { impossible, detected, harmless, missed };
+
+  Kind kind = Kind::impossible;
+  std::string caught_by;  // See Alarm::check.
+};
 
 class Explorer {
  public:
@@ -52,11 +59,6 @@ class Explorer {
   AttackOutcome attack(const Attack& attack, uint64_t channel, uint64_t attempt);
 
  private:
-  struct Heap {
-    std::unique_ptr<CrashChecker> checker;
-    bool changed = true;
-    CrashChecker::Verdict verdict;
-  };
   struct PastCommit {
     uint64_t point;
     uint64_t channel;
@@ -71,7 +73,7 @@ class Explorer {
   const RecoveryLatencies latencies_;
   std::vector<std::unique_ptr<RecordedChannel>> channels_;
   std::vector<Attacker> attackers_;
-  std::vector<Heap> heaps_;
+  TransactionCheck transactions_;
   uint64_t point_ = 0;
   Time instant_{};
   std::deque<PastCommit> last_commits_;
