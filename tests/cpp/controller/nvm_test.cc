@@ -1,6 +1,8 @@
 // The PCM device: tRCD 150, tCL 15, tCWD 13, tWR 500, tFAW 50 and tWTR 7.5 ns, and 10 ns on the bus
 // for a block of 128 bytes. Neighbouring blocks lie in different banks.
 #include "controller/pencil.h"
+#include "hosts/embedded/embedded_host.h"
+#include "kernel/unit_type.h"
 
 namespace secnvm::test {
 namespace {
@@ -64,6 +66,46 @@ TEST(Nvm, WearCountsTheWritesThatReachEachBlock) {
 
 TEST(Nvm, StrictPersistenceWearsTheCounterBlockMost) {
   EXPECT_EQ(run(anubis + no_coalescing, sweep(write, 20))["nvm.wear.max"], 20U);
+}
+
+// In the queue's place. It writes 1, 2 and 3 to one block, with two reads after each, all at once,
+// and ends the run with what the six reads found.
+class Overtaker final : public Unit {
+ public:
+  explicit Overtaker(const Settings& /*settings*/) {}
+
+ private:
+  static constexpr Port device_port{1};
+
+  void on_start() override {
+    for (Ticket ticket = 0; ticket < found_.size(); ticket += 2) {
+      Block contents(128);
+      contents.set_word(0, ticket / 2 + 1);
+      send(device_port, BlockWrite{{5}, BlockKind::data, contents});
+      send(device_port, BlockRead{ticket, {5}});
+      send(device_port, BlockRead{ticket + 1, {5}});
+    }
+  }
+  void on_message(Port /*port*/, Message& message) override {
+    const auto* data = std::get_if<BlockData>(&message);
+    if (data == nullptr) return;
+    found_.at(data->ticket) = static_cast<char>('0' + data->contents.word(0));
+    if (found_.find('?') == std::string::npos) finish({Outcome::Status::finished, found_, {}, {}});
+  }
+  void serialize_state(Archive& archive) override { archive(found_); }
+
+  std::string found_ = "??????";
+};
+
+const bool registered =
+    register_unit<Overtaker>("Overtaker", "", {{"nvm", PortSpec::Links::one, ""}}, {});
+
+TEST(Nvm, AWaitingReadGetsTheBlockAsItWasOnArrival) {
+  for (const char* device : {"Nvm", "Ddr4"}) {
+    const Graph graph{{{"queue", "Overtaker", {}}, {"device", device, {}}},
+                      {{{"queue", "nvm"}, {"device", "queue"}, "1ps"}}};
+    EXPECT_EQ(EmbeddedHost(graph).run().message, "112233") << device;
+  }
 }
 
 }  // namespace
