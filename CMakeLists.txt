@@ -78,6 +78,7 @@ target_link_libraries(counter_overflows PRIVATE secnvm::model)
 if(SECNVM_TESTS)
   enable_testing()
   add_subdirectory(tests/cpp)
+  add_dependencies(secnvm_tests ddr4_traces counter_overflows)  # The manual's test runs them.
 endif()
 
 include(Recorder)

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <numeric>
 
+#include "command_line.h"
 #include "kernel/machine.h"
 #include "kernel/random.h"
 #include "kernel/text.h"
@@ -17,7 +18,9 @@
 namespace secnvm {
 namespace {
 
-constexpr size_t stream_length = 4'000'000;
+Section section;
+const Count stream_length{section, "writes", "4000000", "1", "1000000000", "In each stream."};
+
 constexpr size_t counters = 128;
 
 enum class Order { uniform, sweep, zipf };
@@ -44,7 +47,7 @@ constexpr std::array<Pattern, 13> patterns = {{{"uniform-4", Order::uniform, 4, 
 
 using Stream = std::vector<uint8_t>;
 
-Stream make_stream(const Pattern& pattern) {
+Stream make_stream(const Pattern& pattern, size_t length) {
   Random random(1);
   std::array<uint8_t, counters> by_rank{};
   std::iota(by_rank.begin(), by_rank.end(), 0);
@@ -57,8 +60,8 @@ Stream make_stream(const Pattern& pattern) {
   }
   std::partial_sum(weights.begin(), weights.end(), weights.begin());
 
-  Stream stream(stream_length);
-  for (size_t write = 0; write < stream_length; ++write) {
+  Stream stream(length);
+  for (size_t write = 0; write < length; ++write) {
     const uint64_t draw =
         pattern.order == Order::sweep ? write % pattern.hot : random.below(weights.back());
     stream[write] =
@@ -88,35 +91,21 @@ void play(const Stream& stream, const CounterFormat& format, size_t bytes, const
       if (format.value(block, index) != format.value(before, index)) ++rewritten;
     }
   }
-  const double millions = stream_length / 1e6;
+  const double millions = stream.size() / 1e6;
   std::printf("%-18s %12.2f %14.0f\n", name, overflows / millions, rewritten / millions);
 }
 
-void apply_setting(const std::string& word, Settings& settings) {
-  const std::vector<std::string> keys = {"policy.counters", "block_bytes", "counters.minor_bits"};
-  const std::string key = word.substr(0, word.find('='));
-  if (std::find(keys.begin(), keys.end(), key) == keys.end()) {
-    throw InputError(in_quotes(key) + " is not one of " + joined(keys, ", "));
-  }
-  settings[key] = word.substr(key.size() + 1);
-}
-
 void play_all(const std::vector<std::string>& words) {
-  Settings settings = {{"block_bytes", "64"}, {"policy.counters", "morphable"}};
-  std::string folder;
-  for (const std::string& word : words) {
-    if (word.find('=') == std::string::npos) {
-      folder = word + "/";
-    } else {
-      apply_setting(word, settings);
-    }
-  }
+  const auto [folder, settings] =
+      read_command_line(words, {"writes", "policy.counters", "block_bytes", "counters.minor_bits"},
+                        {{"block_bytes", "64"}, {"policy.counters", "morphable"}});
+  const size_t length = stream_length(settings);
   const std::unique_ptr<const CounterFormat> format = counter_format_axis.make(settings);
   if (!format) counter_format_axis.refuse(settings, "this experiment needs counters");
   const size_t bytes = AddressMap(settings).block_bytes();
   std::printf("%-18s %12s %14s\n", "per million writes", "overflows", "re-encrypted");
   for (const Pattern& pattern : patterns) {
-    const Stream stream = make_stream(pattern);
+    const Stream stream = make_stream(pattern, length);
     if (!folder.empty()) write_stream(stream, folder + pattern.name);
     play(stream, *format, bytes, pattern.name);
   }

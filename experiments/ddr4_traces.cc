@@ -2,12 +2,12 @@
 // folder, it also writes the traces there, for another simulator to play. See docs/ddr4.md.
 //
 //   ddr4_traces [FOLDER] [KEY=VALUE]...
-#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <fstream>
 #include <set>
 
+#include "command_line.h"
 #include "kernel/random.h"
 #include "kernel/text.h"
 #include "nvm/ddr4/controller.h"
@@ -16,7 +16,9 @@
 namespace secnvm::nvm::ddr4 {
 namespace {
 
-constexpr size_t trace_length = 100'000;
+Section own_section;
+const Count trace_length{own_section, "blocks", "100000", "100", "100000000", "In each trace."};
+
 constexpr uint64_t memory_blocks = uint64_t{1} << 31;  // 128 GiB
 constexpr size_t most_reads = 64;
 constexpr size_t most_writes = 256;
@@ -43,12 +45,12 @@ struct Access {
   bool is_write = false;
 };
 
-std::vector<Access> make_trace(const Pattern& pattern, const Load& load) {
+std::vector<Access> make_trace(const Pattern& pattern, const Load& load, size_t length) {
   Random random(1);
   // Reads and writes each have a stream of their own.
   std::array<uint64_t, 2> streams = {random.below(memory_blocks / 2),
                                      random.below(memory_blocks / 2)};
-  std::vector<Access> trace(trace_length);
+  std::vector<Access> trace(length);
   uint64_t clock = 0;
   for (Access& access : trace) {
     access.clock = clock += random.below(2 * load.mean_gap + 1);
@@ -103,30 +105,17 @@ void play(const std::vector<Access>& trace, const Settings& settings, const std:
               bytes / std::chrono::duration<double, std::nano>(last_read).count());
 }
 
-void apply_setting(const std::string& word, Settings& settings) {
-  const std::string key = word.substr(0, word.find('='));
-  const auto has_key = [&](const Parameter* parameter) { return parameter->key() == key; };
-  if (std::none_of(section.parameters().begin(), section.parameters().end(), has_key)) {
-    throw InputError(in_quotes(key) + " is not one of the ddr4 keys");
-  }
-  settings[key] = word.substr(key.size() + 1);
-}
-
 void play_all(const std::vector<std::string>& words) {
-  Settings settings = {{"block_bytes", "64"}};
-  std::string folder;
-  for (const std::string& word : words) {
-    if (word.find('=') == std::string::npos) {
-      folder = word + "/";
-    } else {
-      apply_setting(word, settings);
-    }
-  }
+  std::vector<std::string> keys = {trace_length.key()};
+  for (const Parameter* parameter : section.parameters()) keys.push_back(parameter->key());
+  const auto [folder, settings] = read_command_line(words, keys, {{"block_bytes", "64"}});
+  const size_t length = trace_length(settings);
+
   std::printf("%-24s %10s %8s\n", "trace", "read ns", "GB/s");
   for (const Pattern& pattern : patterns) {
     for (const Load& load : loads) {
       const std::string name = std::string(pattern.name) + "-" + load.name;
-      const std::vector<Access> trace = make_trace(pattern, load);
+      const std::vector<Access> trace = make_trace(pattern, load, length);
       if (!folder.empty()) write_trace(trace, Geometry(settings), folder + name);
       play(trace, settings, name);
     }

@@ -4,7 +4,6 @@ A command must succeed, or exit with 1 if its comment says that it fails. The ta
 every exception. Each is matched against a step: one shell command, or a block of Python.
 """
 
-import os
 import re
 import shutil
 import subprocess
@@ -43,6 +42,10 @@ SHRUNK = {
     r"--set cores=64 --set core_groups=16 --set nvm\.channels=16": "--set core_groups=2",
     r"--workload standins": "--workload standin-astar",
     r"(?<=build/examples/hashmap map\.pool)$": " 2 5",
+    # `make test` has built them, and must not have the model linked again under its other tests.
+    r"^cmake --build build --target (counter_overflows|ddr4_traces)": r"test -x build/\1",
+    r"(?<!-x )(build/counter_overflows)( writes=\d+)?": r"\1 writes=2000",
+    r"(?<!-x )(build/ddr4_traces)( blocks=\d+)?": r"\1 blocks=500",
 }
 
 # A step that is not run here, and the test that does the same.
@@ -83,8 +86,6 @@ NEEDS = {
     r"Messier": "Messier",
     r"^secnvm record": "secnvm's recorder",
     r"build/examples|map\.trace": "libpmemobj",
-    # Programs of their own, which take minutes to compile and run, and have no shorter form.
-    r"counter_overflows|ddr4_traces": "SECNVM_WHOLE_MANUAL=1",
 }
 
 
@@ -93,7 +94,6 @@ def available():
     return {piece["name"]: piece["found"] for piece in secnvm.doctor()["pieces"]} | {
         "SST": shutil.which("sst-config"),  # An SST that the build failed to use is a failure.
         "libpmemobj": (EXAMPLES / "hashmap").exists(),
-        "SECNVM_WHOLE_MANUAL=1": os.getenv("SECNVM_WHOLE_MANUAL"),
     }
 
 
@@ -155,7 +155,7 @@ def run_blocks(blocks, folder):
 def without_a_row(page):
     steps = [step for block in runnable(page) if block.language == "sh" for step in block.steps()]
     slow = [step for step in steps if matches(NEEDS_A_ROW, step)]
-    rows = [*SHRUNK, *COVERED, *(row for row, need in NEEDS.items() if need.endswith("=1"))]
+    rows = [*SHRUNK, *COVERED]
     return [step for step in slow if not any(matches(row, step) for row in rows)]
 
 
