@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn, TypeVar
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from subprocess import Popen
 
 _PR_SET_PDEATHSIG = 1
-_SECONDS_TO_TIDY = 0.3
+SECONDS_TO_TIDY = 0.3
 _POLL_SECONDS = 0.005
 
 _Result = TypeVar("_Result")
@@ -59,7 +59,7 @@ def in_a_child(work: Callable[[], _Result]) -> _Result:
             answer = pipe.read()
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     except BaseException:
-        _end(child)
+        end_children([child])
         raise
     if status != 0:
         how = signal.strsignal(-status) if status < 0 else f"status {status}"
@@ -87,15 +87,27 @@ def _answer(work: Callable[[], object], writer: int, parent: int) -> NoReturn:
         os._exit(1)
 
 
-def _end(child: int) -> None:
-    """Gives it a moment to tidy up, and then kills it."""
-    deadline = time.monotonic() + _SECONDS_TO_TIDY
-    with suppress(ChildProcessError, ProcessLookupError):  # It has only just been reaped.
-        os.kill(child, signal.SIGTERM)
-        while os.waitpid(child, os.WNOHANG)[0] == 0:
-            if time.monotonic() > deadline:
-                os.kill(child, signal.SIGKILL)
-            time.sleep(_POLL_SECONDS)
+def end_children(
+    known: Iterable[int],
+    seconds: float = SECONDS_TO_TIDY,
+    find_more: Callable[[], set[int]] = set,
+) -> None:
+    """Gives them so long to tidy up, and then kills them. Returns once all are reaped."""
+    deadline = time.monotonic() + seconds
+    asked: set[int] = set()
+    living = set(known)
+    while living := set(filter(_is_running, living)) | find_more():
+        late = time.monotonic() > deadline
+        for child in living if late else living - asked:
+            os.kill(child, signal.SIGKILL if late else signal.SIGTERM)
+        asked |= living
+        time.sleep(_POLL_SECONDS)
+
+
+def _is_running(child: int) -> bool:
+    with suppress(ChildProcessError):  # It has only just been reaped.
+        return os.waitpid(child, os.WNOHANG)[0] == 0
+    return False
 
 
 def wait_for_session(leader: "Popen[bytes]") -> int:
@@ -105,7 +117,7 @@ def wait_for_session(leader: "Popen[bytes]") -> int:
     try:
         return os.waitstatus_to_exitcode(os.waitpid(leader.pid, 0)[1])
     except BaseException:
-        _end(leader.pid)
+        end_children([leader.pid])
         raise
     finally:
         # mpirun puts each rank in a process group of its own.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, overload
 
 from secnvm import plugins
 from secnvm.catalog import VERSION
@@ -106,6 +106,10 @@ def means(by_workload: Sequence[Sequence[Document]]) -> list[Document]:
     return rows
 
 
+@overload
+def geometric_mean(ratios: Iterable[float]) -> float: ...
+@overload
+def geometric_mean(ratios: Iterable[float | None]) -> float | None: ...
 def geometric_mean(ratios: Iterable[float | None]) -> float | None:
     # Leaving out a workload that has no ratio would pass a partial mean off as the whole.
     values = []

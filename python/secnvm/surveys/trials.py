@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import geometric_mean
 
 from secnvm.definitions import Scheme
 from secnvm.engine import choose_engine
 from secnvm.plan import Plan, make_plan
-from secnvm.results import Document, pub_turnovers_in_warmup
+from secnvm.results import Document, geometric_mean, pub_turnovers_in_warmup
 from secnvm.surveys.conditions import HELD_EQUAL, MACHINE, Stage
 from secnvm.surveys.entrants import Entrant
 from secnvm.surveys.programs import Program

@@ -2,15 +2,12 @@
 
 import os
 import signal
-import time
 from contextlib import suppress
 from pathlib import Path
 
-from secnvm.interrupts import prctl
+from secnvm.interrupts import SECONDS_TO_TIDY, end_children, prctl
 
 _PR_SET_CHILD_SUBREAPER = 36
-_SECONDS_TO_TIDY = 0.4
-_POLL_SECONDS = 0.005
 
 
 def adopt_orphans() -> None:
@@ -18,18 +15,9 @@ def adopt_orphans() -> None:
     prctl(_PR_SET_CHILD_SUBREAPER, 1)
 
 
-def end_children(known: list[int]) -> None:
-    """Gives them a moment to tidy up, and then kills them and all that they have started."""
-    deadline = time.monotonic() + _SECONDS_TO_TIDY
-    asked: set[int] = set()
-    living = set(known)
-    while living := living | _children():
-        late = time.monotonic() > deadline
-        for child in living if late else living - asked:
-            os.kill(child, signal.SIGKILL if late else signal.SIGTERM)
-        asked |= living
-        time.sleep(_POLL_SECONDS)
-        living = {child for child in living if os.waitpid(child, os.WNOHANG)[0] == 0}
+def end_descendants(children: list[int]) -> None:
+    """Ends them and the orphans that they leave. A run gets the time to end its own sst first."""
+    end_children(children, SECONDS_TO_TIDY + 0.1, _children)
 
 
 def cause_of_death(status: int, log: Path) -> str:

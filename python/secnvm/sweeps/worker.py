@@ -15,7 +15,7 @@ from secnvm.catalog import load_plugins
 from secnvm.errors import InputError
 from secnvm.interrupts import end_with_parent
 from secnvm.sweeps.identity import Identifier
-from secnvm.sweeps.processes import adopt_orphans, cause_of_death, end_children
+from secnvm.sweeps.processes import adopt_orphans, cause_of_death, end_descendants
 from secnvm.sweeps.tasks import Reply, Task
 
 LOG = "stderr"
@@ -79,7 +79,7 @@ def _supervise(task: Task, sweep: Connection, scratch: Path) -> Reply:
         return reply or Reply(task.identity, None, cause_of_death(status, scratch / LOG))
     finally:
         answer.close()
-        end_children(running)
+        end_descendants(running)
         _clear(scratch)
 
 
