@@ -36,6 +36,25 @@ def test_the_saving_grows_with_the_queue():
     assert 0 < saved[0] < saved[1] < saved[2] < 1
 
 
+def test_logging_unused_memory_writes_a_new_item_twice():
+    def flushes(logged):
+        settings = SHORT | {"workload.transaction_size": "1KiB", "workload.delete_share": "0%"}
+        settings["workload.log_unused"] = logged
+        run = secnvm.run("secpm", machine="secpm", workload="queue", settings=settings)
+        return run["stats"]["core.flushes"] / run["stats"]["transactions.count"]
+
+    # A line of log, the tail, 16 lines of payload and the commit record.
+    assert (flushes(False), flushes(True)) == (19, 19 + 16)
+
+
+@pytest.mark.parametrize("workload", ["queue", "btree", "hashmap", "rbtree", "ctree"])
+def test_a_log_of_unused_memory_is_rolled_back(workload):
+    settings = {"workload.operations": 10, "workload.footprint": "32KiB", "cores": 1}
+    settings["workload.log_unused"] = True
+    found = secnvm.crash("secpm", machine="secpm", workload=workload, settings=settings)
+    assert found["failures"] == 0
+
+
 @pytest.mark.parametrize("scheme", ["secpm", "secpm-no-cwr", "secpm-no-register"])
 def test_atomic_writes_need_the_register(scheme):
     settings = {"workload.operations": 10, "workload.footprint": "20KiB", "counters.minor_bits": 3}

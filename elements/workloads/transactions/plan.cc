@@ -22,6 +22,9 @@ const Share update_share{workload_section,
                          "100%",
                          "For the maps: of the transactions that do not delete, those that "
                          "overwrite a stored item. The rest put a random key."};
+const Flag log_unused{workload_section, "workload.log_unused", "false",
+                      "For the maps and the queue: the undo log also backs up memory that held "
+                      "nothing, so that a new item is written twice."};
 
 // Eight items, with room to spare for any index.
 uint64_t least_footprint(uint64_t slot_bytes) { return heap_offset::data + 8 * slot_bytes + 2048; }
@@ -39,6 +42,7 @@ Plan::Plan(const Settings& settings, uint64_t core, uint64_t cores)
       progress(settings),
       deletes(delete_share(settings)),
       updates(update_share(settings)),
+      logs_unused(log_unused(settings)),
       random(seed(settings), core) {
   if (payload_bytes % word_bytes != 0) {
     transaction_size.refuse(settings,

@@ -26,6 +26,7 @@ struct Plan {
   WorkloadProgress progress;
   Fraction deletes;
   Fraction updates;
+  bool logs_unused;
   Random random;
 };
 

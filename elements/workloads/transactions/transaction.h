@@ -10,7 +10,7 @@ namespace secnvm {
 
 class Transaction {
  public:
-  explicit Transaction(const Heap& heap) : memory_(heap) {}
+  Transaction(const Heap& heap, bool logs_unused) : memory_(heap), logs_unused_(logs_unused) {}
 
   // A word whose place is known without loading anything.
   uint64_t read(uint64_t offset);
@@ -22,9 +22,9 @@ class Transaction {
 
   void write(uint64_t offset, uint64_t value);
   void write(uint64_t offset, const Words& words);
-  // These bytes held nothing when the transaction began, so their old values are not logged.
+  // These bytes held nothing when the transaction began, so their old values need no log.
   void claim_unused(uint64_t offset, uint64_t bytes) {
-    unused_.push_back({offset, offset + bytes});
+    if (!logs_unused_) unused_.push_back({offset, offset + bytes});
   }
 
   void compute(uint64_t instructions) { memory_.compute(instructions); }
@@ -49,6 +49,7 @@ class Transaction {
   void mutate();
 
   PersistentHeap memory_;
+  bool logs_unused_;
   uint64_t committed_ = 0;
   std::vector<Write> writes_;  // by offset
   std::vector<Range> unused_;

@@ -14,7 +14,7 @@ template <class Structure>
 class TransactionSource : public OperationSource {
  public:
   explicit TransactionSource(const Plan& plan)
-      : progress_(plan.progress), structure_(plan), transaction_(plan.heap) {}
+      : progress_(plan.progress), structure_(plan), transaction_(plan.heap, plan.logs_unused) {}
 
   [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
 
