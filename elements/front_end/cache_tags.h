@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <vector>
 
 #include "front_end/line_table.h"
 #include "kernel/divisor.h"
@@ -40,6 +39,9 @@ class CacheTags {
     std::fill(std::remove(set, set + ways_, line), set + ways_, empty);
   }
 
+  // Has the host fetch the block's set.
+  void expect(BlockNumber block) const { host_prefetch(&tags_[start_of(block)]); }
+
   void serialize(Archive& archive) { archive(tags_); }
 
  private:
@@ -53,7 +55,7 @@ class CacheTags {
   Divisor sets_;
   size_t ways_;
   // Each set runs from the most recently used to the least, and then its empty ways.
-  std::vector<LineId> tags_;
+  LargeVector<LineId> tags_;
 };
 
 }  // namespace secnvm

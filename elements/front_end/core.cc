@@ -199,7 +199,7 @@ void Core::finish_operation() {
   if (role == Role::instruction) statistics_.add(counted::instructions);
   if (role != Role::rest_of_access) statistics_.add(count_of(program_.operation().kind));
   if (epoch_.covers(program_.operation())) epoch_.count_store();
-  memory_.expect(program_.operation_ahead(look_ahead).address);
+  memory_.expect(id_, program_.operation_ahead(look_ahead).address);
   clock_.issue(1);
   done_ = 0;
   program_.advance();

@@ -30,7 +30,11 @@ class MemorySystem {
             std::min(size, static_cast<uint32_t>(line_bytes_ - offset))};
   }
   // For the host's caches, and not the simulated ones.
-  void expect(Address address) const { lines_.prefetch({address.value / line_bytes_}); }
+  void expect(CoreId core, Address address) const {
+    const BlockNumber block{address.value / line_bytes_};
+    lines_.prefetch(block);
+    caches_.expect(core, block);
+  }
   [[nodiscard]] bool stays_private(CoreId core, LineId id) const {
     return caches_.stays_private(core, id);
   }

@@ -4,17 +4,13 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <vector>
+
+#include "kernel/host_prefetch.h"
 
 namespace secnvm {
 
-inline constexpr size_t host_line_bytes = 64;
 inline constexpr size_t huge_page_bytes = size_t{2} << 20U;
-
-inline void prefetch_lines(const uint8_t* bytes, size_t size) {
-  for (size_t at = 0; at < size; at += host_line_bytes) __builtin_prefetch(bytes + at);
-}
 
 // Aligned to a line of the host's caches and, where it is large enough, on huge pages.
 void* allocate_large(size_t bytes);

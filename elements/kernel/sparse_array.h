@@ -34,7 +34,7 @@ class SparseArray {
   }
 
   // Has the host fetch what a look-up will soon need.
-  void prefetch(BlockNumber block) const { __builtin_prefetch(&groups_[home_of(key_of(block))]); }
+  void prefetch(BlockNumber block) const { host_prefetch(&groups_[home_of(key_of(block))]); }
 
   // Those whose number is not zero, in no particular order.
   template <class Visit>

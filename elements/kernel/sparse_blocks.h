@@ -32,7 +32,7 @@ class SparseBlocks {
   // Two steps that have the host fetch a block ahead of its use, with some time between them.
   void prefetch_place(BlockNumber block) const { slots_.prefetch(block); }
   void prefetch_bytes(BlockNumber block) const {
-    if (const uint8_t* bytes = find(block)) prefetch_lines(bytes, block_bytes());
+    if (const uint8_t* bytes = find(block)) host_prefetch(bytes, block_bytes());
   }
 
   // The blocks ever written from `first` up to but not including `end`, in ascending order.

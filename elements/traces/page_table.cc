@@ -6,14 +6,16 @@
 namespace secnvm {
 
 Address PageTable::translate(uint64_t address) {
-  const uint64_t offset = address & (page_bytes_ - 1);
-  auto entry = frames_.find(address - offset);
-  if (entry == frames_.end()) entry = frames_.emplace(address - offset, next_frame()).first;
-  return {entry->second + offset};
+  uint64_t& frame = frames_[{address / page_bytes_}];
+  if (frame == 0) {
+    frame = next_frame() + 1;
+    ++pages_;
+  }
+  return {frame - 1 + address % page_bytes_};
 }
 
 uint64_t PageTable::next_frame() const {
-  const uint64_t used = frames_.size() * page_bytes_;
+  const uint64_t used = pages_ * page_bytes_;
   uint64_t before = 0;
   for (const Share& share : shares_) {
     if (used - before < share.bytes) return share.base + share.paging.scattered(used - before);

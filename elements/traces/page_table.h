@@ -1,10 +1,10 @@
 // Gives virtual pages frames in the order first touched, from the shares of one or more cores.
 #pragma once
 
-#include <unordered_map>
 #include <vector>
 
-#include "kernel/archive.h"
+#include "kernel/divisor.h"
+#include "kernel/sparse_array.h"
 #include "workloads/paging.h"
 
 namespace secnvm {
@@ -27,15 +27,16 @@ class PageTable {
   // Throws BadRecord if there is no frame left.
   Address translate(uint64_t address);
 
-  void serialize(Archive& archive) { archive(frames_); }
+  void serialize(Archive& archive) { archive(frames_, pages_); }
 
  private:
   [[nodiscard]] uint64_t next_frame() const;
 
-  uint64_t page_bytes_;
+  Divisor page_bytes_;
   std::vector<Share> shares_;
-  // From the address of a page to that of its frame.
-  std::unordered_map<uint64_t, uint64_t> frames_;
+  // By page number: the address of its frame, plus one.
+  SparseArray<uint64_t> frames_;
+  uint64_t pages_ = 0;
 };
 
 }  // namespace secnvm

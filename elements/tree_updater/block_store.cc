@@ -1,4 +1,5 @@
 // Which metadata blocks are on chip. Every use starts with a hold, which is one cache lookup.
+#include "kernel/host_prefetch.h"
 #include "tree_updater/tree_updater.h"
 
 namespace secnvm::tree_updater {
@@ -31,7 +32,10 @@ void TreeUpdater::receive(const CacheAnswer& answer) {
   Resident& resident = store_.at(answer.block);
   resident.cached = true;
   if (answer.victim) {
-    store_.at(*answer.victim).cached = false;
+    Resident& victim = store_.at(*answer.victim);
+    // It has long been unused, and all of it is about to be written back or overwritten.
+    host_prefetch(&victim, sizeof victim);
+    victim.cached = false;
     settle(*answer.victim);
   }
   if (ideal_cache_ && resident.state == Resident::State::absent) {
