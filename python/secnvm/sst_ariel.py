@@ -10,9 +10,7 @@ from secnvm.errors import InputError, exit_on_bad_input, quoted
 from secnvm.graph import Unit
 from secnvm.quantities import count, cycle_ps
 from secnvm.sst_elements import require
-
-# Where a link starts: a component or subcomponent, and one of its ports.
-Port = tuple[Any, str]
+from secnvm.sst_parts import Port
 
 _programs: list[str] = []
 

@@ -2,43 +2,26 @@
 
 from typing import Any
 
-import sst  # type: ignore[import-not-found]
-
 from secnvm.errors import InputError, quoted
 from secnvm.graph import Unit
 from secnvm.quantities import count, cycle_ps, cycles, size_bytes
-from secnvm.sst_ariel import Port
-from secnvm.sst_elements import require
-
-# Latency belongs to the caches. They take what arrives in their next cycle.
-_ON_CHIP = "1ps"
+from secnvm.sst_parts import Parts, Port
 
 
-def add_caches(group: Unit, cores: list[Port], controller: Any) -> dict[str, Any]:
+def add_caches(parts: Parts, group: Unit, cores: list[Port], controller: Any) -> None:
     """An L1 and an L2 for each core, and a bus to a last level: inclusive, under MESI."""
-    require("memHierarchy.Cache")
-    added = {}
-
-    def add(name: str, element: str, parameters: dict[str, Any]) -> Any:
-        component = added[f"{group.name}.{name}"] = sst.Component(f"{group.name}.{name}", element)
-        component.addParams(parameters)
-        return component
 
     def cache(name: str, level: str, above: Port) -> Port:
-        component = add(name, "memHierarchy.Cache", _cache_parameters(group, level))
-        link(name, above, (component, "highlink"))
+        component = parts.add(name, "memHierarchy.Cache", _cache_parameters(group, level))
+        parts.link(f"into_{name}", above, (component, "highlink"))
         return component, "lowlink"
 
-    def link(name: str, above: Port, below: Port) -> None:
-        sst.Link(f"{group.name}.into_{name}").connect((*above, _ON_CHIP), (*below, _ON_CHIP))
-
     hertz = 10**12 // cycle_ps(group.settings)
-    bus = add("bus", "memHierarchy.Bus", {"bus_frequency": f"{hertz}Hz", "drain_bus": 1})
+    bus = parts.add("bus", "memHierarchy.Bus", {"bus_frequency": f"{hertz}Hz", "drain_bus": 1})
     for index, core in enumerate(cores):
         private = cache(f"l2_{index}", "l2", cache(f"l1_{index}", "l1", core))
-        link(f"bus{index}", private, (bus, f"highlink{index}"))
-    link("controller", cache("llc", "llc", (bus, "lowlink0")), (controller, "highlink"))
-    return added
+        parts.link(f"into_bus{index}", private, (bus, f"highlink{index}"))
+    parts.link("into_controller", cache("llc", "llc", (bus, "lowlink0")), (controller, "highlink"))
 
 
 def _cache_parameters(group: Unit, level: str) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from secnvm.errors import InputError, exit_on_bad_input
 from secnvm.graph import build_graph
 from secnvm.presets import DEFAULT_MACHINE
 from secnvm.quantities import count
-from secnvm.sst_ariel import Port
+from secnvm.sst_parts import Port
 from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_channel
 from secnvm.sst_topology import add_units, feed_group, link_latency
 

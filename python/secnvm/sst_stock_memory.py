@@ -2,12 +2,8 @@
 
 from typing import Any
 
-import sst  # type: ignore[import-not-found]
-
 from secnvm.graph import Unit, nvm_timing
-from secnvm.sst_elements import require
-
-_ON_CHIP = "1ps"
+from secnvm.sst_parts import Components, Parts, Place
 
 # The StockNvm keeps the contents. None of these memories' timing depends on its size.
 _CONTROLLER = {"clock": "1GHz", "backing": "none", "addr_range_start": 0}
@@ -55,34 +51,21 @@ _BACKENDS: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
 }
 
 
-def add_stock_memory(unit: Unit, nvm: Any, rank: int, thread: int) -> dict[str, Any]:
-    """Adds what the unit's nvm.timing names, on the unit's own rank, and gives it by name."""
-    channel = unit.name.rpartition(".")[0]
+def add_stock_memory(unit: Unit, nvm: Any, place: Place) -> Components:
+    """Adds what the unit's nvm.timing names, in the unit's own place."""
+    parts = Parts(unit.name.rpartition(".")[0], place)
     timing = nvm_timing(unit.settings)
-    added = {}
-
-    def add(name: str, element: str, parameters: dict[str, Any]) -> Any:
-        require(element)
-        component = added[f"{channel}.{name}"] = sst.Component(f"{channel}.{name}", element)
-        component.addParams(parameters)
-        component.setRank(rank, thread)
-        return component
-
-    def link(name: str, a: tuple[Any, str], b: tuple[Any, str]) -> None:
-        joint = sst.Link(f"{channel}.{name}")
-        joint.connect((*a, _ON_CHIP), (*b, _ON_CHIP))
-        joint.setNoCut()
-
-    bridge = add("bridge", "secnvm.MemoryBridge", {})
-    link("nvm.bridge", (nvm, "bridge"), (bridge, "nvm"))
+    bridge = parts.add("bridge", "secnvm.MemoryBridge", {})
+    parts.link("nvm.bridge", (nvm, "bridge"), (bridge, "nvm"))
     if timing == "custom":
-        return added
+        return parts.components
 
     name, parameters, own_clock = _BACKENDS[timing]
-    controller = add("memory", "memHierarchy.MemController", _CONTROLLER | own_clock)
-    link("bridge.lowlink", (bridge, "lowlink"), (controller, "highlink"))
-    backend = controller.setSubComponent("backend", f"memHierarchy.{name}")
+    controller = parts.add("memory", "memHierarchy.MemController", _CONTROLLER | own_clock)
+    parts.link("bridge.lowlink", (bridge, "lowlink"), (controller, "highlink"))
+    backend = parts.keep("backend", controller.setSubComponent("backend", f"memHierarchy.{name}"))
     backend.addParams(_ROOM_FOR_ANY_CHANNEL | parameters)
     if timing == "messier":
-        link("messier.bus", (add("messier", "Messier.Messier", _PCM), "bus"), (backend, "nvm_link"))
-    return added | {f"{channel}.backend": backend}
+        messier = parts.add("messier", "Messier.Messier", _PCM)
+        parts.link("messier.bus", (messier, "bus"), (backend, "nvm_link"))
+    return parts.components

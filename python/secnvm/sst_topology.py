@@ -14,15 +14,13 @@ from secnvm.definitions import Named
 from secnvm.errors import InputError, exit_on_bad_input, known_name, quoted
 from secnvm.graph import FRONTENDS, Graph, Partition, Unit, build_graph
 from secnvm.presets import DEFAULT_MACHINE
-from secnvm.sst_ariel import Port, add_feed
+from secnvm.sst_ariel import add_feed
 from secnvm.sst_caches import add_caches
 from secnvm.sst_elements import find_library, require
 from secnvm.sst_graph import load_graph, place_partitions
+from secnvm.sst_parts import Components, Parts, Place, Port
 from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_group
 from secnvm.sst_stock_memory import add_stock_memory
-
-Components = dict[str, Any]  # Each unit's sst.Component, by name.
-Places = dict[Partition, tuple[int, int]]  # A rank, and one of its threads.
 
 
 def add_machine(
@@ -81,7 +79,7 @@ def add_units(graph: Graph, outcome_file: str | os.PathLike[str]) -> Components:
         component.addParams(settings)
         component.setRank(*places[unit.partition])
         if unit.type == "StockNvm":
-            components |= add_stock_memory(unit, component, *places[unit.partition])
+            components |= add_stock_memory(unit, component, places[unit.partition])
     partitions = {unit.name: unit.partition for unit in graph.units}
     for link in graph.links:
         latency = link_latency(link.latency)
@@ -107,16 +105,14 @@ def _add_with_ariel(graph: Graph, outcome_file: str | os.PathLike[str]) -> Compo
     for index, group in enumerate(core_groups(graph)):
         control = sst.Link(f"conductor.front_end{index}")
         components["conductor"].addLink(control, f"front_end{index}", latency)
-        ariel = sst.Component(f"{group.name}.ariel", "ariel.ariel")
-        cores = feed_group(ariel, group, control, latency)
-        caches = add_caches(group, cores, components[f"{group.name}.controller"])
-        for name, component in {f"{group.name}.ariel": ariel, **caches}.items():
-            component.setRank(*places[group.partition])
-            components[name] = component
+        parts = Parts(group.name, places[group.partition])
+        cores = feed_group(parts.add("ariel", "ariel.ariel", {}), group, control, latency)
+        add_caches(parts, group, cores, components[f"{group.name}.controller"])
+        components |= parts.components
     return components
 
 
-def _places(graph: Graph) -> Places:
+def _places(graph: Graph) -> dict[Partition, Place]:
     ranks, threads = sst.getMPIRankCount(), sst.getThreadCount()
     dealt = place_partitions(graph, ranks * threads)
     return {partition: (place % ranks, place // ranks) for partition, place in dealt.items()}

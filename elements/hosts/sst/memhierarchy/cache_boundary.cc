@@ -28,6 +28,11 @@ Section last_level_section() {
   return shared;
 }
 
+std::optional<ForeignWarmup> foreign_warmup(const Settings& settings) {
+  if (whose_cores(settings) != "foreign") return {};
+  return ForeignWarmup(settings);
+}
+
 }  // namespace
 
 const UnitType& CacheBoundary::type() {
@@ -46,11 +51,9 @@ CacheBoundary::CacheBoundary(const Settings& settings)
     : window_(settings),
       metadata_(describe_metadata(settings)),
       first_channel_(channel_index(settings)),
-      foreign_(whose_cores(settings) == "foreign"),
       eviction_limit_(llc_write_backs(settings)),
-      queue_entries_(wpq_entries(settings)),
-      warmup_time_(warmup_time(settings)),
-      warmup_requests_(warmup_requests(settings)),
+      foreign_(foreign_warmup(settings)),
+      traffic_(foreign_ ? wpq_entries(settings) : 0),
       last_written_(map().block_bytes()) {
   if (core_persistency(settings) != "explicit") {
     core_persistency.refuse(settings,
@@ -71,7 +74,7 @@ void CacheBoundary::on_start() {
         "a MemController needs a link to each of its channels, within nvm.channels = " +
         std::to_string(map().channels()));
   }
-  if (foreign_) set_timer({}, warmup_time_);
+  if (foreign_) set_timer({}, foreign_->least_time());
 }
 
 // Through a timer, so that at any instant the channels' answers come first, however SST is wired.
@@ -93,18 +96,16 @@ void CacheBoundary::on_message(Port /*port*/, Message& message) {
 // The caches expect no answer to a write-back, so holding up the requests behind it is the only
 // way to make them feel the memory's write bandwidth.
 void CacheBoundary::admit_waiting() {
-  // With no warm-up, the reset that comes at the very start must not hide the first requests.
-  const bool too_early =
-      foreign_ && stage_ != Stage::measuring && warmup_time_ == Time{} && warmup_requests_ == 0;
+  const bool too_early = foreign_ && foreign_->holds_requests_back();
   for (; !too_early && !waiting_.empty() && evictions_ < eviction_limit_; waiting_.pop_front()) {
     admit(waiting_.front());
   }
-  announce_if_warm();
+  if (foreign_ && foreign_->try_to_end(now())) announce(Milestone::warmed_up);
 }
 
 void CacheBoundary::admit(Request& request) {
   if (request.kind == Kind::flush) {
-    saw_flush_ = true;
+    traffic_.note_flush();
     tally().add(counted::stock_flushes);
   }
   const AddressWindow::Place place = window_.locate(request.address, links(channel_port));
@@ -124,7 +125,7 @@ void CacheBoundary::read(Request& request, AddressWindow::Place place) {
         "a read of " + std::to_string(request.size) + " bytes at " + hexadecimal(request.address) +
         " goes beyond a block of block_bytes = " + std::to_string(map().block_bytes()));
   }
-  ++requests_;
+  if (foreign_) foreign_->count_request();
   tally().add(counted::llc.misses);
   const Ticket ticket = request.ticket;
   reads_[ticket] = {std::move(request), last_written_.read(block_at(place))};
@@ -140,9 +141,8 @@ void CacheBoundary::write(const Request& request, AddressWindow::Place place) {
   }
   const Block data(request.data.data(), request.data.size());
   const bool eviction = request.kind == Kind::write_back;
-  ++requests_;
-  saw_write_ = true;
-  saw_data_ = saw_data_ || !data.is_zero();
+  if (foreign_) foreign_->count_request();
+  traffic_.note_write(data);
   if (eviction) ++evictions_;
   tally().add(eviction ? counted::llc.dirty_evictions : counted::persists);
 
@@ -176,23 +176,14 @@ void CacheBoundary::answer(Ticket ticket, std::vector<uint8_t> data) {
   caches_->answer(ticket, std::move(data));
 }
 
-// With secnvm's own workloads above, it is the cores that end the warm-up.
-void CacheBoundary::announce_if_warm() {
-  if (!foreign_ || stage_ != Stage::warming_up) return;
-  if (now() < warmup_time_ || requests_ < warmup_requests_) return;
-  stage_ = Stage::announced;
-  announce(Milestone::warmed_up);
-}
-
 void CacheBoundary::on_phase(Phase phase) {
   if (phase != Phase::measure) return;
-  stage_ = Stage::measuring;
-  if (requests_ > 0 || warmup_time_ > Time{}) measuring_since_ = now();
+  if (foreign_) foreign_->start_measuring(now());
   admit_waiting();
 }
 
 void CacheBoundary::stop_measuring() {
-  tally().raise(counted::time, std::max(now() - measuring_since_, Time{}).count());
+  if (foreign_) tally().raise(counted::time, foreign_->measured(now()).count());
 }
 
 void CacheBoundary::on_probe(Activity& activity) {
@@ -206,38 +197,16 @@ void CacheBoundary::on_report(Report& report) {
   report.add_wait(writes_.size(), "writes wait for their commit");
   report.add_wait(waiting_.size(), "requests wait behind write-backs");
   report.warnings = warnings_;
-  add_warnings(report.warnings);
-}
 
-void CacheBoundary::add_warnings(std::vector<std::string>& warnings) {
   const std::string here = links(channel_port) == map().channels()
                                ? "the memory"
                                : "channel " + std::to_string(first_channel_);
-  if (foreign_ && stage_ != Stage::measuring) {
-    warnings.emplace_back("the run ended within its warm-up, so the statistics were never reset");
+  if (foreign_ && !foreign_->measuring()) {
+    report.warnings.emplace_back(
+        "the run ended within its warm-up, so the statistics were never reset");
   }
-  if (!saw_flush_) {
-    warnings.push_back("no flush ever reached " + here +
-                       ", so it got only the lines that the caches evicted; the result does not "
-                       "show what it costs to make stores persistent");
-  }
-  const uint64_t writes = tally()[counted::persists] + tally()[counted::llc.dirty_evictions];
-  if (foreign_ && writes > 0 && writes < 100 * queue_entries_) {
-    warnings.push_back(
-        "the cores ended the run, so nvm.writes lacks up to " + std::to_string(queue_entries_) +
-        " blocks in each channel's write-pending queue, which can be over 1% of so short a run");
-  }
-  if (writes == 0) {
-    warnings.push_back("no write reached " + here +
-                       ": any stores stayed in the caches, which are not flushed at the end, so "
-                       "the result shows the cost of reads alone");
-  }
-  if (saw_write_ && !saw_data_) {
-    warnings.push_back("every write to " + here +
-                       " was all zeros, so the stores carry no data (Ariel needs "
-                       "writepayloadtrace=1): the timing holds, but a check of the values read or "
-                       "recovered cannot tell old from new");
-  }
+  traffic_.warn(report.warnings, here,
+                tally()[counted::persists] + tally()[counted::llc.dirty_evictions]);
 }
 
 }  // namespace secnvm::below_caches

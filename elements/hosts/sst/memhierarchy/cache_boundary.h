@@ -3,9 +3,12 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <unordered_map>
 
 #include "hosts/sst/memhierarchy/address_window.h"
+#include "hosts/sst/memhierarchy/foreign_warmup.h"
+#include "hosts/sst/memhierarchy/traffic_warnings.h"
 #include "kernel/sparse_blocks.h"
 #include "kernel/unit_type.h"
 
@@ -42,12 +45,11 @@ class CacheBoundary final : public Unit {
   [[nodiscard]] Stripes stripes() const;
   // The addresses that it answers, and where the metadata is.
   [[nodiscard]] std::string describe() const;
-  [[nodiscard]] bool has_foreign_cores() const { return foreign_; }
 
   void connect(Caches& caches) { caches_ = &caches; }
   void take(Request request);
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
-  // For foreign cores, whose run ends when SST's does.
+  // When SST's run ends, which is all that ends that of foreign cores.
   void stop_measuring();
 
  private:
@@ -60,7 +62,6 @@ class CacheBoundary final : public Unit {
     bool eviction = false;
     std::vector<Ticket> waiters;
   };
-  enum class Stage : uint8_t { warming_up, announced, measuring };
 
   void on_start() override;
   void on_message(Port port, Message& message) override;
@@ -77,8 +78,6 @@ class CacheBoundary final : public Unit {
   void receive(const ReadResponse& response);
   void receive(const WriteAck& ack);
   void answer(Ticket ticket, std::vector<uint8_t> data = {});
-  void announce_if_warm();
-  void add_warnings(std::vector<std::string>& warnings);
   [[nodiscard]] BlockNumber block_at(AddressWindow::Place place) const {
     return {place.address.value / map().block_bytes()};
   }
@@ -86,11 +85,10 @@ class CacheBoundary final : public Unit {
   const AddressWindow window_;
   const std::string metadata_;
   const uint64_t first_channel_;
-  const bool foreign_;
   const uint64_t eviction_limit_;
-  const uint64_t queue_entries_;
-  const Time warmup_time_;
-  const uint64_t warmup_requests_;
+  // Empty below secnvm's own workloads, whose cores end the warm-up.
+  std::optional<ForeignWarmup> foreign_;
+  TrafficWarnings traffic_;
   Caches* caches_ = nullptr;
 
   std::deque<Request> waiting_;
@@ -100,14 +98,8 @@ class CacheBoundary final : public Unit {
   uint64_t evictions_ = 0;
   SparseBlocks last_written_;
 
-  Stage stage_ = Stage::warming_up;
-  Time measuring_since_{};
   Time last_answer_{};
-  uint64_t requests_ = 0;
   uint64_t wrong_values_ = 0;
-  bool saw_flush_ = false;
-  bool saw_write_ = false;
-  bool saw_data_ = false;
   std::vector<std::string> warnings_;
 };
 

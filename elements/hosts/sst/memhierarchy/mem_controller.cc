@@ -100,9 +100,7 @@ class MemController final : public UnitComponent, private Caches {
     link_->complete(phase);
     while (const std::unique_ptr<stock::MemEventInit> unheard{link_->recvUntimedData()}) {
     }
-    if (phase == 0 && boundary_ != nullptr && boundary_->has_foreign_cores()) {
-      boundary_->stop_measuring();
-    }
+    if (phase == 0 && boundary_ != nullptr) boundary_->stop_measuring();
     UnitComponent::complete(phase);
   }
 

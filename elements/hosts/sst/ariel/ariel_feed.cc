@@ -1,16 +1,13 @@
-// The two subcomponents that secnvm puts into a stock ariel.ariel. The ArielFeed is its front end,
-// and hosts an ArielGroup. An ArielPort sits between each core and its cache, and shows the group
-// what passes.
+// secnvm.ArielFeed is the front end of a stock ariel.ariel, and hosts an ArielGroup.
 #include "hosts/sst/ariel/local_tunnel.h"
 
 // clang-format off
 #include <sst/core/sst_config.h>  // SST wants it first.
-#include <sst/core/interfaces/stdMem.h>
 #include <arielfrontend.h>
 // clang-format on
 
 #include "front_end/parameters.h"
-#include "hosts/sst/ariel/ariel_group.h"
+#include "hosts/sst/ariel/port_roll.h"
 #include "hosts/sst/ending.h"
 #include "hosts/sst/manual.h"
 #include "hosts/sst/unit_component.h"
@@ -20,17 +17,12 @@
 namespace secnvm::ariel {
 
 using SST::ArielComponent::ArielFrontend;
-using SST::Interfaces::StandardMem;
 
 class ArielFeed final : public ArielFrontend, private Host {
  public:
-  // Ariel builds its front end and then its cores' ports, all in its own constructor.
-  static inline thread_local ArielFeed* latest = nullptr;
-
   ArielFeed(SST::ComponentId_t id, SST::Params& params, uint32_t cores, uint32_t queue_length,
             uint32_t pool)
       : ArielFrontend(id, params, cores, queue_length, pool), picosecond_(getTimeConverter("1ps")) {
-    latest = this;
     control_ = configureLink("control", picosecond_,
                              new SST::Event::Handler<ArielFeed, &ArielFeed::on_control>(this));
     if (control_ == nullptr) refuse_now("port 'control' of " + getName() + " needs a link");
@@ -52,6 +44,8 @@ class ArielFeed final : public ArielFrontend, private Host {
       group_->attach(*this, getParentComponentName());
       group_->connect(*tunnel_);
     }
+    roll_ = {getParentComponentName(), group_.get()};
+    PortRoll::latest = &roll_;
     register_counters();
     // Ariel registers its own handler later, so this one runs first in each cycle.
     registerClock(clock, new SST::Clock::Handler<ArielFeed, &ArielFeed::on_cycle>(this), false);
@@ -59,10 +53,6 @@ class ArielFeed final : public ArielFrontend, private Host {
 
   SST::ArielComponent::ArielTunnel* getTunnel() override { return &tunnel_->ariel_end(); }
   void init(unsigned /*phase*/) override {}
-
-  // Null if the settings were refused. Then Ariel is given nothing to issue.
-  [[nodiscard]] ArielGroup* group() const { return group_.get(); }
-  size_t add_port() { return ports_++; }
 
  private:
   std::unique_ptr<ArielGroup> make_group(const Settings& settings, size_t cores,
@@ -89,7 +79,7 @@ class ArielFeed final : public ArielFrontend, private Host {
 
   // Ariel passes no setup() on to its front end.
   void start() {
-    if (group_ && ports_ != group_->cores()) {
+    if (group_ && roll_.ports != group_->cores()) {
       refusal_ = getParentComponentName() + " needs a secnvm.ArielPort in each of its memory slots";
     }
     if (refusal_.empty()) return group_->start();
@@ -136,77 +126,11 @@ class ArielFeed final : public ArielFrontend, private Host {
   std::unique_ptr<ArielGroup> group_;
   StatisticsFeed counters_;
   std::string refusal_;
-  size_t ports_ = 0;
+  PortRoll roll_;
   bool started_ = false;
   bool timer_set_ = false;
   bool finished_ = false;
   bool stopped_ = false;
-};
-
-class ArielPort final : public StandardMem {
- public:
-  SST_ELI_REGISTER_SUBCOMPONENT(
-      ArielPort, "secnvm", "ArielPort", SST_ELI_ELEMENT_VERSION(SECNVM_VERSION_NUMBERS),
-      "Between an Ariel core and its cache: has the ArielFeed check each load, and makes a flush "
-      "the one that core.flush names.",
-      SST::Interfaces::StandardMem)
-  SST_ELI_DOCUMENT_PORTS({"lowlink", "To the highlink of the core's first cache.", {}})
-
-  ArielPort(SST::ComponentId_t id, SST::Params& params, const SST::TimeConverter& clock,
-            HandlerBase* handler)
-      : StandardMem(id, params, clock, handler), to_core_(handler) {
-    ArielFeed* feed = ArielFeed::latest;
-    if (feed == nullptr || feed->getParentComponentName() != getParentComponentName()) {
-      refuse_now(getName() + " needs a secnvm.ArielFeed in Ariel's slot 'frontend'");
-    }
-    group_ = feed->group();
-    core_ = feed->add_port();
-    SST::Params port;
-    port.insert("port", "lowlink");
-    cache_ = loadAnonymousSubComponent<StandardMem>(
-        "memHierarchy.standardInterface", "interface", 0, SST::ComponentInfo::SHARE_PORTS, port,
-        clock, new Handler<ArielPort, &ArielPort::on_response>(this));
-  }
-
-  void send(Request* request) override {
-    Instruction access;
-    if (const auto* read = dynamic_cast<Read*>(request)) {
-      access = {Operation::Kind::load, {read->pAddr}, Payload(read->size)};
-    } else if (const auto* write = dynamic_cast<Write*>(request)) {
-      access = {Operation::Kind::store, {write->pAddr}, {write->data.data(), write->data.size()}};
-    } else if (auto* flush = dynamic_cast<FlushAddr*>(request)) {
-      access = {Operation::Kind::flush, {flush->pAddr}, {}};
-      flush->inv = group_->flushes_invalidate();  // Ariel's own always does.
-    }
-    group_->issue(core_, request->getID(), access);
-    cache_->send(request);
-  }
-
-  void init(unsigned phase) override { cache_->init(phase); }
-  void sendUntimedData(Request* request) override { cache_->sendUntimedData(request); }
-  Request* recvUntimedData() override { return cache_->recvUntimedData(); }
-  Request* poll() override { return cache_->poll(); }
-  Addr getLineSize() override { return cache_->getLineSize(); }
-  void setMemoryMappedAddressRegion(Addr start, Addr size) override {
-    cache_->setMemoryMappedAddressRegion(start, size);
-  }
-
- private:
-  void on_response(Request* response) {
-    // A cache that finds no memory for an address tries the core.
-    if (response->needsResponse()) {
-      stop_sst(ExitStatus::bad_input,
-               "no controller holds an address that " + getName() + " asked its cache for");
-    }
-    const auto* read = dynamic_cast<ReadResp*>(response);
-    group_->answer(core_, response->getID(), read != nullptr ? read->data : std::vector<uint8_t>{});
-    (*to_core_)(response);
-  }
-
-  std::unique_ptr<HandlerBase> to_core_;
-  ArielGroup* group_ = nullptr;
-  size_t core_ = 0;
-  StandardMem* cache_ = nullptr;
 };
 
 namespace {
