@@ -55,6 +55,7 @@ COVERED = {
     r"experiments/host_profile\.py": "test_the_profiles_parts_add_up",
     r"experiments/sweep_benchmark\.py": "test_the_benchmark_times_a_sweep_and_a_start",
     r"experiments/crash_benchmark\.py": "test_the_crash_benchmark_reports_each_capacity",
+    r"experiments/library_transactions\.py": "test_the_librarys_transactions_fill_a_table",
     r"experiments/ranks\.py": "test_the_ranks_benchmark_reports_every_size",
     r"^cmake .*build/install|^sst-register|^sst-test-elements": (
         "test_the_library_and_its_test_suite_work_with_no_virtual_environment"
