@@ -33,7 +33,8 @@ void serialize_archived(Serializer& ser, Fields&... fields) {
 template <class Content>
 class Envelope final : public SST::Event {
  public:
-  Envelope() : content_() {}
+  // A defaulted constructor would zero the whole of a Message, which is 4% of a run's time.
+  Envelope() {}  // NOLINT(modernize-use-equals-default)
   explicit Envelope(Content&& content) : content_(std::move(content)) {}
 
   Content& content() { return content_; }
