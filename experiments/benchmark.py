@@ -8,11 +8,12 @@ import argparse
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ Row = tuple[str, str, str, str]
 
 FOOTPRINT = 256 << 20
 LINE_BYTES = 128
+SIMPLE_MEM_NS = 100
 SECNVM = [str(Path(sys.executable).with_name("secnvm")), "run", "--json"]
 
 # The trace's pattern, made on the fly. Small caches and a small PUB bring a short run to the state
@@ -58,6 +60,12 @@ class Measured:
     def peak_bytes(self) -> int:
         return self.result["host"]["peak_bytes"]
 
+    @property
+    def simulated_ms(self) -> float:
+        """From SST's last line."""
+        value, prefix = re.findall(r"simulated time: ([\d.]+) (\w?)s", self.output)[-1]
+        return float(value) * {"": 1e3, "m": 1, "u": 1e-3, "n": 1e-6}[prefix]
+
 
 def write_trace(path: Path, accesses: int) -> int:
     """Random 8-byte accesses, a third of them stores. Gives the bytes of the lines touched."""
@@ -75,13 +83,13 @@ def on_trace(trace: Path, *words: str) -> list[str]:
     return [*SECNVM, "--scheme=thoth", f"--trace={trace}", "--set=trace.format=prospero", *words]
 
 
-def under_prospero(trace: Path, *scheme: str) -> list[str]:
+def under_prospero(trace: Path, *memory: str) -> list[str]:
     return [
         *sst_command(1),
         str(Path(__file__).with_name("stock_stack.py")),
         "--",
         str(trace),
-        *scheme,
+        *memory,
     ]
 
 
@@ -110,6 +118,13 @@ class Benchmark:
         tick = 1 / os.sysconf("SC_CLK_TCK")
         return max(run.cpu_seconds - (start_up or self.tiny).cpu_seconds, tick)
 
+    def on_both_traces(
+        self, command: Callable[..., list[str]], *words: str
+    ) -> tuple[float, Measured]:
+        """The seconds without start-up, and the long run."""
+        run = self.measure(command(self.trace, *words))
+        return self.seconds(run, self.measure(command(self.tiny_trace, *words))), run
+
     def steady(self, accesses: int, changes: Settings, scheme: str = "thoth") -> Measured:
         settings = STEADY | {"workload.operations": max(accesses, 1)} | changes
         return self.measure(
@@ -126,17 +141,12 @@ class Benchmark:
             yield "embedded host", "", "", f"{self.accesses / embedded:,.0f} accesses/s"
             print(f"SKIPPED the stock stack: {reason}", file=sys.stderr)
             return
-        stock, below, on_sst = (
-            self.seconds(
-                self.measure(command(self.trace, *words)),
-                self.measure(command(self.tiny_trace, *words)),
-            )
-            for command, *words in (
-                (under_prospero,),
-                (under_prospero, "thoth"),
-                (on_trace, "--engine=sst"),
-            )
-        )
+        stock, stock_run = self.on_both_traces(under_prospero)
+        below, below_run = self.on_both_traces(under_prospero, "thoth")
+        on_sst, _ = self.on_both_traces(on_trace, "--engine=sst")
+        # The stock parts tick in every cycle, so a slow memory costs host time whatever models it.
+        slowed_ns = round(SIMPLE_MEM_NS * below_run.simulated_ms / stock_run.simulated_ms)
+        slowed, slowed_run = self.on_both_traces(under_prospero, str(slowed_ns))
 
         def rates(seconds: float) -> str:
             return f"{self.accesses / seconds:,.0f} and {self.accesses / stock:,.0f} accesses/s"
@@ -153,6 +163,13 @@ class Benchmark:
             "≤ 1.25",
             f"{below / stock:.2f}",
             rates(below),
+        )
+        lengths = (f"{run.simulated_ms:.1f}" for run in (below_run, slowed_run, stock_run))
+        yield (
+            f"the same, with simpleMem slowed to {slowed_ns} ns",
+            "none",
+            f"{below / slowed:.2f}",
+            "{} and {} simulated ms; {} as it comes".format(*lengths),
         )
 
     def schemes(self, names: list[str]) -> Iterator[Row]:

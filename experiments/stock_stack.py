@@ -1,8 +1,9 @@
 """The yardstick of benchmark.py: Prospero, and memHierarchy caches like the thoth machine's.
 
-    sst --add-lib-path=python/secnvm experiments/stock_stack.py -- TRACE [SCHEME]
+    sst --add-lib-path=python/secnvm experiments/stock_stack.py -- TRACE [SCHEME | NANOSECONDS]
 
-Below them is a simpleMem as it comes, with no security at all, or else the scheme's memory.
+Below them is the scheme's memory, or else a simpleMem with no security at all. That has the given
+access time, or comes as it is.
 """
 
 import sys
@@ -27,12 +28,14 @@ for name, (size, ways, cycles) in CACHES.items():
     sst.Link(name).connect((*above, "100ps"), (cache, "highlink", "100ps"))
     above = cache, "lowlink"
 
-if sys.argv[2:]:
+choice = "".join(sys.argv[2:])
+if choice and not choice.isdigit():
     from sst.secnvm import add_secure_memory
 
     memory = add_secure_memory(sys.argv[2]).controllers[0]
 else:
     memory = sst.Component("memory", "memHierarchy.MemController")
     memory.addParams({"clock": "1GHz", "addr_range_end": 2**29 - 1})
-    memory.setSubComponent("backend", "memHierarchy.simpleMem").addParam("mem_size", "512MiB")
+    backend = memory.setSubComponent("backend", "memHierarchy.simpleMem")
+    backend.addParams({"mem_size": "512MiB"} | ({"access_time": f"{choice}ns"} if choice else {}))
 sst.Link("memory").connect((*above, "5ns"), (memory, "highlink", "5ns"))

@@ -9,6 +9,7 @@ from unittest.mock import MagicMock
 import pytest
 
 import secnvm
+from recorded import needs_examples
 from support import ROOT, needs_sst
 
 
@@ -21,8 +22,17 @@ def test_the_benchmark_has_a_measurement_for_each_target():
     lines = output_of("benchmark.py", "--scheme=anubis", "--accesses=100").splitlines()
     column = lines[0].index("measured")
     measured = [float(line[column:].split()[0]) for line in lines[2:] if line[column] != " "]
-    assert len(measured) == (12 if shutil.which("sst-config") else 9)
+    assert len(measured) == (13 if shutil.which("sst-config") else 9)
     assert measured[-1] > 0
+
+
+@needs_examples
+def test_the_librarys_transactions_fill_a_table():
+    table = output_of("library_transactions.py", "--operations=2", "--value-bytes=1024")
+    rows = [line.replace("%", "").split() for line in table.splitlines()[2:]]
+    assert [row[:2] for row in rows] == [["128", "1024"], ["256", "1024"]]
+    # A write brings at most a counter block and a MAC block with it.
+    assert all(100 / 3 < float(share) < 100 for row in rows for share in row[2:])
 
 
 def test_the_profiles_parts_add_up(tmp_path):
