@@ -64,6 +64,18 @@ def test_every_scale_and_experiment_sets_real_keys(paper):
             assert matching([claim.id for claim in paper.claims], pattern), pattern
         for variant in experiment.variants:
             configure("insecure", settings=variant.set)
+            for scheme, changes in variant.by_scheme.items():
+                configure(scheme, paper.machine, settings=changes)
+
+
+def test_a_change_for_one_scheme_leaves_the_others_alone():
+    paper = load_paper("scue")
+    setup = Setup(
+        paper, paper.scales["quick"], 1, {"cores": 2}, changes_by_scheme={"scue": {"cores": 3}}
+    )
+    figure = paper.figures["figure-10"]
+    sweeps = [setup.sweep(figure, {"scheme": name}, "btree") for name in ("scue", "sit-lazy")]
+    assert [sweep["set"]["cores"] for sweep in sweeps] == [3, 2]
 
 
 def settings(scale, figure, changes=None, **point):

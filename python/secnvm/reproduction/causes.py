@@ -23,7 +23,7 @@ class Trial:
         self._missed = {m.claim.id: over_seeds(m.values())["measured"] for m in missed}
         self._variants = [_CONTROL, *experiment.variants]
         setups = [
-            Setup(paper, paper.scales["quick"], 1, each.set, each.workloads)
+            Setup(paper, paper.scales["quick"], 1, each.set, each.workloads, {}, each.by_scheme)
             for each in self._variants
         ]
         self.rows = [

@@ -83,7 +83,9 @@ def _experiment(page: Page, experiment: Document, claims: Mapping[str, Document]
     page.subsection(f"Experiment: {experiment['title']} ({experiment['kind']})")
     method = ["At the quick scale, with the first seed."]
     for variant in experiment["variants"][1:]:
-        changes = [f"{key}={spelled(value)}" for key, value in variant["set"].items()]
+        changes = _changes(variant["set"])
+        for scheme, settings in variant["by_scheme"].items():
+            changes += [f"and, for {scheme} alone,", *_changes(settings)]
         changes += [f"on {', '.join(variant['workloads'])}"] if variant["workloads"] else []
         method.append(f"“{variant['label']}” is {' '.join(changes)}.")
     page.text(experiment["question"])
@@ -103,6 +105,10 @@ def _experiment(page: Page, experiment: Document, claims: Mapping[str, Document]
         known = experiment["variants"][0]["warnings"]
         for warning in (each for each in variant["warnings"] if each not in known):
             page.text(f"Warning for “{variant['label']}”: {warning}.")
+
+
+def _changes(settings: Document) -> list[str]:
+    return [f"{key}={spelled(value)}" for key, value in settings.items()]
 
 
 def _turnovers(paper: Document) -> str:

@@ -95,6 +95,7 @@ class Variant:
     label: str
     set: Settings = field(default_factory=dict)
     workloads: Sequence[str] = ()
+    by_scheme: Mapping[str, Settings] = field(default_factory=dict)  # Beside `set`.
 
 
 @dataclass(frozen=True)
