@@ -61,6 +61,11 @@ class Measured:
         return self.result["host"]["peak_bytes"]
 
     @property
+    def nvm_accesses(self) -> int:
+        stats = self.result["stats"]
+        return stats["nvm.reads.total"] + stats["nvm.writes.total"]
+
+    @property
     def simulated_ms(self) -> float:
         """From SST's last line."""
         value, prefix = re.findall(r"simulated time: ([\d.]+) (\w?)s", self.output)[-1]
@@ -177,8 +182,7 @@ class Benchmark:
         for name in dict.fromkeys(["thoth", *names]):
             # Every scheme runs at this block size.
             run = self.steady(self.accesses // 10, {"block_bytes": 64}, name)
-            stats = run.result["stats"]
-            costs[name] = self.seconds(run) / (stats["nvm.reads.total"] + stats["nvm.writes.total"])
+            costs[name] = self.seconds(run) / run.nvm_accesses
         slowest = sorted(costs, key=costs.__getitem__, reverse=True)[:3]
         detail = ", ".join(f"{name} {costs[name] * 1e6:.1f}" for name in [*slowest, "thoth"])
         ratio = costs[slowest[0]] / costs["thoth"]
@@ -202,11 +206,14 @@ class Benchmark:
         wider = self.steady(count, {"workload.footprint": 10 * FOOTPRINT})
         yield self.slower("ten times the footprint: time per access", "≤ 1.5", wider, base)
         many = self.steady(count // 10, {"cores": 10})
-        yield self.slower("ten times the cores: time per access", "≤ 1.5", many, base)
+        yield self.slower("ten times the cores, each with that footprint", "≤ 1.5", many, base)
+        shared = self.steady(count // 10, {"cores": 10, "workload.footprint": "26MiB"})
+        yield self.slower("ten times the cores, each with a tenth of it", "≤ 1.5", shared, base)
 
     def slower(self, what: str, target: str, run: Measured, base: Measured) -> Row:
         above, below = self.seconds(run), self.seconds(base)
-        return what, target, f"{above / below:.2f}", f"{above:.1f} and {below:.1f} s"
+        work = f"{run.nvm_accesses / base.nvm_accesses:.2f} times the NVM accesses"
+        return what, target, f"{above / below:.2f}", f"{above:.1f} and {below:.1f} s; {work}"
 
     def memory(self) -> Iterator[Row]:
         def per_byte(what: str, run: Measured, touched: int) -> Row:

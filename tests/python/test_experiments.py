@@ -22,7 +22,7 @@ def test_the_benchmark_has_a_measurement_for_each_target():
     lines = output_of("benchmark.py", "--scheme=anubis", "--accesses=100").splitlines()
     column = lines[0].index("measured")
     measured = [float(line[column:].split()[0]) for line in lines[2:] if line[column] != " "]
-    assert len(measured) == (13 if shutil.which("sst-config") else 9)
+    assert len(measured) == (14 if shutil.which("sst-config") else 10)
     assert measured[-1] > 0
 
 
