@@ -70,15 +70,16 @@ if(SKBUILD AND TARGET secnvm_sst)
   add_dependencies(secnvm_package secnvm_sst)
 endif()
 
-add_executable(ddr4_traces EXCLUDE_FROM_ALL experiments/ddr4_traces.cc)
-target_link_libraries(ddr4_traces PRIVATE secnvm::model)
-add_executable(counter_overflows EXCLUDE_FROM_ALL experiments/counter_overflows.cc)
-target_link_libraries(counter_overflows PRIVATE secnvm::model)
+set(experiments counter_overflows ddr4_traces pcm_traces)
+foreach(experiment IN LISTS experiments)
+  add_executable(${experiment} EXCLUDE_FROM_ALL experiments/${experiment}.cc)
+  target_link_libraries(${experiment} PRIVATE secnvm::model)
+endforeach()
 
 if(SECNVM_TESTS)
   enable_testing()
   add_subdirectory(tests/cpp)
-  add_dependencies(secnvm_tests ddr4_traces counter_overflows)  # The manual's test runs them.
+  add_dependencies(secnvm_tests ${experiments})  # The manual's test runs them.
 endif()
 
 include(Recorder)

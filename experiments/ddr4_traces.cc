@@ -8,7 +8,7 @@
 #include <set>
 
 #include "command_line.h"
-#include "kernel/random.h"
+#include "device_traces.h"
 #include "kernel/text.h"
 #include "nvm/ddr4/controller.h"
 #include "nvm/ddr4/parameters.h"
@@ -23,42 +23,11 @@ constexpr uint64_t memory_blocks = uint64_t{1} << 31;  // 128 GiB
 constexpr size_t most_reads = 64;
 constexpr size_t most_writes = 256;
 
-struct Pattern {
-  const char* name;
-  bool is_random;
-  bool has_writes;
-};
-constexpr std::array<Pattern, 4> patterns = {{{"stream", false, false},
-                                              {"random", true, false},
-                                              {"stream-mixed", false, true},
-                                              {"random-mixed", true, true}}};
-
-struct Load {
-  const char* name;
-  uint64_t mean_gap;  // In clocks. The bus carries a block in four.
-};
+constexpr std::array<Pattern, 4> patterns = {{{"stream", false, 0},
+                                              {"random", true, 0},
+                                              {"stream-mixed", false, 1},
+                                              {"random-mixed", true, 1}}};
 constexpr std::array<Load, 3> loads = {{{"low", 40}, {"medium", 10}, {"saturating", 0}}};
-
-struct Access {
-  uint64_t clock = 0;
-  BlockNumber block;
-  bool is_write = false;
-};
-
-std::vector<Access> make_trace(const Pattern& pattern, const Load& load, size_t length) {
-  Random random(1);
-  // Reads and writes each have a stream of their own.
-  std::array<uint64_t, 2> streams = {random.below(memory_blocks / 2),
-                                     random.below(memory_blocks / 2)};
-  std::vector<Access> trace(length);
-  uint64_t clock = 0;
-  for (Access& access : trace) {
-    access.clock = clock += random.below(2 * load.mean_gap + 1);
-    access.is_write = pattern.has_writes && random.below(3) == 0;
-    access.block = {pattern.is_random ? random.below(memory_blocks) : streams[access.is_write]++};
-  }
-  return trace;
-}
 
 // The addresses are those after our mapping: row, rank, bank, bank group, column.
 void write_trace(const std::vector<Access>& trace, const Geometry& geometry,
@@ -115,7 +84,7 @@ void play_all(const std::vector<std::string>& words) {
   for (const Pattern& pattern : patterns) {
     for (const Load& load : loads) {
       const std::string name = std::string(pattern.name) + "-" + load.name;
-      const std::vector<Access> trace = make_trace(pattern, load, length);
+      const std::vector<Access> trace = make_trace(pattern, load, length, memory_blocks);
       if (!folder.empty()) write_trace(trace, Geometry(settings), folder + name);
       play(trace, settings, name);
     }

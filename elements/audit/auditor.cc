@@ -157,8 +157,7 @@ class Auditor final : public Unit {
     if (!attack_) return;
     for (const BlockWrite& change : attacker_.plan(*attack_, random_)) {
       tally().add(tampered_blocks);
-      ++own_writes_[change.block];
-      send(nvm_port, change);
+      send(nvm_port, Tampering{change});
     }
   }
 
@@ -173,18 +172,16 @@ class Auditor final : public Unit {
           }
           answered();
         },
-        [&](WriteAck&) { answered(); }, [&](BlockRead& request) { send(nvm_port, request); },
-        [&](BlockData& data) { send(queue_port, data); },
-        [&](BlockWrite& write) {
-          if (attack_) attacker_.observe({write});
-          if (write.kind == BlockKind::data) note_use(write.block);
+        [&](WriteAck&) { answered(); }, [&](DeviceRead& read) { send(nvm_port, read); },
+        [&](DeviceWrite& write) {
+          if (attack_) attacker_.observe({write.request});
+          if (write.request.kind == BlockKind::data) note_use(write.request.block);
           send(nvm_port, write);
         },
-        [&](BlockWritten& written) {
-          const auto own = own_writes_.find(written.block);
-          if (own == own_writes_.end()) return send(queue_port, written);
-          if (--own->second == 0) own_writes_.erase(own);
-        });
+        [&](BankGeometry& geometry) { send(queue_port, geometry); },
+        [&](BankReady& ready) { send(queue_port, ready); },
+        [&](BlockData& data) { send(queue_port, data); },
+        [&](BlockWritten& written) { send(queue_port, written); });
   }
 
   void answered() {
@@ -203,7 +200,7 @@ class Auditor final : public Unit {
 
   void serialize_state(Archive& archive) override {
     archive(random_, attacker_, script_, next_, strike_at_, stage_, alarmed_, memory_, expected_,
-            next_ticket_, outstanding_, own_writes_);
+            next_ticket_, outstanding_);
   }
 
   const Settings settings_;
@@ -223,7 +220,6 @@ class Auditor final : public Unit {
   std::unordered_map<Ticket, Block> expected_;
   Ticket next_ticket_ = 0;
   uint64_t outstanding_ = 0;
-  std::map<BlockNumber, unsigned> own_writes_;
 };
 
 const bool registered = register_unit<Auditor>(

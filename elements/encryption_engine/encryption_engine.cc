@@ -54,6 +54,11 @@ void EncryptionEngine::on_timer(Timer timer) {
   timer.kind == decrypted ? release_unverified(timer.subject) : finish_read(timer.subject);
 }
 
+void EncryptionEngine::on_phase(Phase phase) {
+  if (phase != Phase::measure) return;
+  for (auto& [page, reencryption] : reencryptions_) reencryption.origin = Origin::warm_up;
+}
+
 void EncryptionEngine::on_report(Report& report) {
   tally().add(integrity_failures, failures_);
   tally().add(tree_failures, tree_failures_);

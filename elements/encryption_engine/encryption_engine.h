@@ -92,6 +92,7 @@ class EncryptionEngine final : public Unit {
     ReencryptionStatus committed;
     size_t next_index = 0;
     unsigned in_flight = 0;
+    Origin origin = Origin::reencryption;
   };
 
   enum TimerKind : uint32_t { decrypted, verified };
@@ -99,6 +100,7 @@ class EncryptionEngine final : public Unit {
   void on_start() override { boundary_log_.open(); }
   void on_message(Port port, Message& message) override;
   void on_timer(Timer timer) override;
+  void on_phase(Phase phase) override;
   void on_report(Report& report) override;
   void serialize_state(Archive& archive) override;
 

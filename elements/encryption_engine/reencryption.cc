@@ -99,17 +99,18 @@ void EncryptionEngine::write_reencrypted(const Read& read) {
 
 void EncryptionEngine::persist_reencrypted(Ticket ticket, Page& page) {
   const BlockNumber data = writes_.at(ticket).block;
+  Reencryption& reencryption = reencryptions_.at(scheme_.layout.page_of(data));
   Persist next;
   next.cause = Persist::Cause::reencryption;
-  next.registers = reencryptions_.at(scheme_.layout.page_of(data))
-                       .sent.finish_block(scheme_.layout.counter_of(data).index);
+  next.origin = reencryption.origin;
+  next.registers = reencryption.sent.finish_block(scheme_.layout.counter_of(data).index);
   persist(ticket, page, std::move(next));
 }
 
 void EncryptionEngine::block_reencrypted(BlockNumber data) {
-  tally().add(reencrypted_blocks);
-  reencryptions_.at(scheme_.layout.page_of(data))
-      .committed.finish_block(scheme_.layout.counter_of(data).index);
+  Reencryption& reencryption = reencryptions_.at(scheme_.layout.page_of(data));
+  if (reencryption.origin != Origin::warm_up) tally().add(reencrypted_blocks);
+  reencryption.committed.finish_block(scheme_.layout.counter_of(data).index);
   if (!window_covers_queue_) return leave_window(data);
   send(queue_port, WriteWatch{0, data});
   restart_parked_reads(data);

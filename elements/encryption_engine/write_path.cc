@@ -50,7 +50,7 @@ void EncryptionEngine::persist(Ticket ticket, Page& page, Persist persist) {
   Write& write = writes_.at(ticket);
   if (write.purpose != Write::Purpose::reencryption) encrypting_epoch_ = write.epoch;
   persist.job = required(write.job);
-  persist.requested = write.requester.has_value();
+  if (write.requester) persist.requested = write.requester->arrival;
   persist.epoch = encrypting_epoch_;
   persist.counters = required(page.counters);
   persist.ciphertext = write.plaintext;

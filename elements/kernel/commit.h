@@ -50,6 +50,9 @@ struct PadUse {
   uint64_t counter = 0;
 };
 
+// Whose work a write is, which decides where it is counted. The warm-up's is not.
+enum class Origin : uint8_t { program, reencryption, warm_up };
+
 struct Commit {
   // The queue acknowledges a commit that has one.
   std::optional<Ticket> ticket;
@@ -58,6 +61,9 @@ struct Commit {
   std::optional<PadUse> pad;
   // For observers too: after this commit, some committed write still waits for its root update.
   bool inside_epoch = false;
+  Origin origin = Origin::program;
+  // If a front end asked for its data block: when that request reached the controller.
+  std::optional<Time> requested{};
 
   // A block is in a commit once, with its latest contents.
   void write(BlockNumber block, BlockKind kind, const Block& contents,
@@ -75,7 +81,9 @@ struct Commit {
     registers.push_back({target, value});
   }
 
-  void serialize(Archive& archive) { archive(ticket, blocks, registers, pad, inside_epoch); }
+  void serialize(Archive& archive) {
+    archive(ticket, blocks, registers, pad, inside_epoch, origin, requested);
+  }
 };
 
 }  // namespace secnvm

@@ -6,6 +6,7 @@
 
 #include "kernel/errors.h"
 #include "kernel/messages/control.h"
+#include "kernel/messages/device.h"
 #include "kernel/messages/lane.h"
 #include "kernel/messages/metadata.h"
 #include "kernel/messages/partial_updates.h"
@@ -23,7 +24,9 @@ using Message = std::variant<
     CounterRead, CounterValue, MacRead, MacValue, PrepareWrite, WritePrepared, Persist, TreeAlarm,
     OverflowPlace, CacheLookup, CacheAnswer, CacheSuggestion, CacheDirtiness,
     // lane.h
-    Commit, CommitAck, BlockRead, BlockData, BlockWrite, BlockWritten, WriteWatch,
+    Commit, CommitAck, BlockRead, BlockData, WriteWatch,
+    // device.h
+    BankGeometry, DeviceRead, DeviceWrite, BankReady, BlockWritten, Tampering,
     // stock_memory.h
     MemoryMap, MemoryFits, MemoryAccess, MemoryAccessDone,
     // partial_updates.h

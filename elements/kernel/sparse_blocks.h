@@ -29,11 +29,8 @@ class SparseBlocks {
     return pool_[slot < pool_.size() ? slot : pool_.add()];
   }
 
-  // Two steps that have the host fetch a block ahead of its use, with some time between them.
+  // Has the host fetch a block's slot ahead of its use.
   void prefetch_place(BlockNumber block) const { slots_.prefetch(block); }
-  void prefetch_bytes(BlockNumber block) const {
-    if (const uint8_t* bytes = find(block)) host_prefetch(bytes, block_bytes());
-  }
 
   // The blocks ever written from `first` up to but not including `end`, in ascending order.
   [[nodiscard]] std::vector<BlockNumber> written(BlockNumber first, BlockNumber end) const;

@@ -8,6 +8,10 @@ namespace {
 
 const StatisticsByKind reads{contents_section, "nvm.reads", "read from the device"};
 const StatisticsByKind writes{contents_section, "nvm.writes", "written to the device"};
+const Statistic program_writes = contents_section.sum(
+    "nvm.data_writes.program", "blocks", "Of nvm.writes.data, those that requests caused.");
+const Statistic reencrypted_writes = contents_section.sum(
+    "nvm.data_writes.reencrypted", "blocks", "Of nvm.writes.data, those that overflows caused.");
 const Statistic worn_blocks =
     contents_section.sum("nvm.wear.blocks", "blocks", "Different blocks that were written.");
 const Statistic worst_wear =
@@ -25,13 +29,19 @@ void Contents::note_read(const BlockRead& request) {
   image_.own_blocks().prefetch_place(request.block);
 }
 
-void Contents::write(const BlockWrite& request) {
+void Contents::write(const DeviceWrite& write) {
+  const BlockWrite& request = write.request;
   // Both look-ups miss the host's caches, and this lets them do so side by side.
   image_.own_blocks().prefetch_place(request.block);
-  writes.count(statistics_, request.kind);
-  const uint64_t wear = ++wear_[request.block];
-  if (wear == 1) statistics_.add(worn_blocks);
-  statistics_.raise(worst_wear, wear);
+  if (write.origin != Origin::warm_up) {
+    writes.count(statistics_, request.kind);
+    if (request.kind == BlockKind::data) {
+      statistics_.add(write.origin == Origin::program ? program_writes : reencrypted_writes);
+    }
+    const uint64_t wear = ++wear_[request.block];
+    if (wear == 1) statistics_.add(worn_blocks);
+    statistics_.raise(worst_wear, wear);
+  }
   image_.write(request);
 }
 

@@ -1,5 +1,5 @@
 // What a channel's memory holds, and the count of what it is asked, whoever supplies the timing.
-// A read gives the block as it was on arrival, so the order of service cannot change a value.
+// A write takes effect on arrival, so the order of service cannot change a value.
 #pragma once
 
 #include "kernel/durable_image.h"
@@ -23,12 +23,12 @@ class Contents {
   }
   // The same in steps, between which the host can fetch the block. No write of it may come between.
   void note_read(const BlockRead& request);
-  void prefetch(BlockNumber block) const { image_.own_blocks().prefetch_bytes(block); }
   [[nodiscard]] BlockData answer(const BlockRead& request) const {
     return {request.ticket, image_.read(request.block), image_.co_located(request.block)};
   }
 
-  void write(const BlockWrite& request);
+  void write(const DeviceWrite& write);
+  void tamper(const BlockWrite& change) { image_.write(change); }
   // For the end of the warm-up.
   void forget_wear() { wear_ = {}; }
 

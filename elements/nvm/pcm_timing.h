@@ -6,33 +6,30 @@
 #include <optional>
 #include <vector>
 
-#include "kernel/archive.h"
 #include "kernel/divisor.h"
+#include "kernel/messages/device.h"
 #include "kernel/parameters.h"
 
 namespace secnvm::nvm {
 
 class PcmTiming {
  public:
-  struct Place {
-    size_t bank = 0;
-    uint64_t row = 0;
+  struct Service {
+    Time bank_ready{};
+    Time done{};  // A read's data has crossed the bus; a write's is in the array.
   };
 
   explicit PcmTiming(const Settings& settings);
 
-  [[nodiscard]] size_t banks() const { return banks_; }
-  [[nodiscard]] Place place_of(BlockNumber block) const;
-  [[nodiscard]] bool row_is_open(Place place) const { return open_rows_[place.bank] == place.row; }
+  [[nodiscard]] const BankGeometry& geometry() const { return geometry_; }
+  [[nodiscard]] bool row_is_open(BankRow place) const {
+    return open_rows_[place.bank] == place.row;
+  }
 
-  // A read is three steps: array to row buffer, row buffer to the bus's edge, the bus.
-  Time open_row(Time now, Place place);
-  [[nodiscard]] Time read_column(Time now, size_t bank) const;
-  Time transfer(Time now);
-
-  // A write is two: its command, then the bus and the cells. It leaves the open row open.
-  [[nodiscard]] Time write_command(Time now) const { return now + t_cwd_; }
-  Time write_cells(Time now, size_t bank);
+  // First the row, which may take no time, and then the block within it.
+  Time open_row(Time now, BankRow place, bool for_write);
+  Service read(Time now, size_t bank);
+  Service write(Time now, size_t bank);
 
   void serialize(Archive& archive) { archive(open_rows_, ranks_, bus_free_at_); }
 
@@ -43,9 +40,12 @@ class PcmTiming {
     Time readable_at{};
   };
 
-  Divisor banks_;
-  Divisor rank_count_;
-  Divisor blocks_per_row_;
+  Time transfer(Time earliest);
+
+  BankGeometry geometry_;
+  Divisor banks_per_rank_;
+  bool writes_read_their_row_;
+  bool writes_overlap_;
   Time t_rcd_, t_wr_, t_cl_, t_cwd_, t_burst_, t_faw_, t_wtr_;
 
   std::vector<std::optional<uint64_t>> open_rows_;

@@ -53,10 +53,10 @@ class StockNvm final : public Unit {
 
   void on_message(Port /*port*/, Message& message) override {
     dispatch(
-        message, [&](BlockRead& read) { access(read.block, false, contents_.read(read)); },
-        [&](BlockWrite& write) {
+        message, [&](DeviceRead& read) { access(read.request.block, false, contents_.read(read.request)); },
+        [&](DeviceWrite& write) {
           contents_.write(write);
-          access(write.block, true, BlockWritten{write.block});
+          access(write.request.block, true, BlockWritten{write.request.block});
         },
         [&](MemoryAccessDone done) { send(queue_port, answers_.take(done.ticket)); },
         [](MemoryFits) {}, [](BadInput& bad) { throw InputError(bad.message); });

@@ -47,9 +47,9 @@ class PartialUpdateBuffer final : public Unit {
   }
 
   void insert(const PartialUpdate& update, Commit& commit) {
-    tally().add(updates);
-    if (combining_.merge(update, *merge_rule_, commit)) {
-      tally().add(merges);
+    const bool merged = combining_.merge(update, *merge_rule_, commit);
+    merge_statistics.count(tally(), commit.origin, merged);
+    if (merged) {
       give_room(1);
     } else {
       if (combining_.free_entries() == 0) {

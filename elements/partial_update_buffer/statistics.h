@@ -1,6 +1,7 @@
 // The PartialUpdateBuffer's statistics.
 #pragma once
 
+#include "kernel/merge_statistics.h"
 #include "kernel/messages/partial_updates.h"
 #include "kernel/section.h"
 
@@ -8,12 +9,8 @@ namespace secnvm::pub {
 
 inline Section section;
 
-inline const Statistic updates =
-    section.sum("pcb.updates", "updates", "Partial updates that reached the combining buffer.");
-inline const Statistic merges =
-    section.sum("pcb.merges", "updates", "Partial updates merged into an older entry.");
-inline const Statistic merge_rate = section.ratio(
-    "pcb.merge_rate", "fraction", "Merges over updates (Table III).", merges, updates);
+inline const MergeStatistics merge_statistics{section, "pcb", "updates",
+                                              "partial updates that reached the combining buffer"};
 inline const Statistic evicted_blocks =
     section.sum("pub.evicted_blocks", "blocks", "Blocks evicted from the PUB, each for one read.");
 inline const Statistic evicted_placeholders = section.sum(

@@ -75,8 +75,9 @@ struct Describer {
     return {"BlockRead", {m.ticket, m.block.value, number(m.kind)}};
   }
   Described operator()(const BlockData& m) const { return {"BlockData", {m.ticket}}; }
-  Described operator()(const BlockWrite& m) const {
-    return {"BlockWrite", {m.block.value, number(m.kind)}};
+  Described operator()(const DeviceRead& m) const { return (*this)(m.request); }
+  Described operator()(const DeviceWrite& m) const {
+    return {"BlockWrite", {m.request.block.value, number(m.request.kind)}};
   }
   Described operator()(const BlockWritten& m) const { return {"BlockWritten", {m.block.value}}; }
   template <class Content>
@@ -98,8 +99,8 @@ class UnitLog final : public Observer {
   void received(Time now, Port port, const Message& message) override {
     if (port.kind == control_port.kind) return obey(now, message);
     if (stopped_) return;
-    const auto* write = std::get_if<BlockWrite>(&message);
-    const uint64_t older_writes = write != nullptr ? unanswered_writes_[write->block]++ : 0;
+    const auto* write = std::get_if<DeviceWrite>(&message);
+    const uint64_t older_writes = write != nullptr ? unanswered_writes_[write->request.block]++ : 0;
     if (!shows(now)) return;
     Described described = std::visit(Describer{}, message);
     if (write != nullptr) described.fields.push_back(older_writes);

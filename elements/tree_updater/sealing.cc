@@ -11,6 +11,8 @@ void TreeUpdater::seal_persist(Ticket ticket, Job& job) {
   CounterAndMac<bool> turned_dirty;
 
   Commit commit{ticket, {}, std::move(persist.registers), {}};
+  commit.origin = persist.origin;
+  commit.requested = persist.requested;
   commit.blocks.reserve(scheme_.largest_commit());
   commit.write(data, BlockKind::data, persist.ciphertext, scheme_.co_located(persist.tags));
 

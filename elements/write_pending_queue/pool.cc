@@ -15,11 +15,15 @@ Pool make_pool(const Settings& settings, const Count& size, uint64_t largest_com
             ": a commit has up to " + std::to_string(largest_commit) + " such blocks" +
             (combining > 0 ? ", and the combining buffer takes " + std::to_string(combining) : ""));
   }
-  const uint64_t capacity = size(settings) - combining;
-  return {capacity, drain_threshold(settings).of(capacity), {}, 0};
+  return {settings, size(settings) - combining};
 }
 
 }  // namespace
+
+Pool::Pool(const Settings& settings, uint64_t capacity)
+    : capacity_(capacity),
+      high_(drain_threshold(settings).of(capacity)),
+      low_(low_watermark(settings).of(high_)) {}
 
 std::vector<Pool> make_pools(const Settings& settings, const Scheme& scheme) {
   const Count& size = two_step_persist(settings) ? write_queue : wpq_entries;

@@ -7,6 +7,14 @@ def _cache(name: str, size: str, ways: int) -> dict[str, str]:
     return {f"{name}.size": size, f"{name}.ways": str(ways)}
 
 
+# NVMain's stock PCM has 1,024 blocks in a row. Its tWR is what the two tables give for a write.
+_NVMAIN_PCM = {
+    "nvm.row_size": "64KiB",
+    "nvm.write_mode": "recovery",
+    "nvm.read_latency": "48ns",
+    "nvm.write_latency": "300ns",
+}
+
 _SECPM_MACHINE = {
     "core.frequency": "2GHz",
     "block_bytes": "64",
@@ -16,8 +24,7 @@ _SECPM_MACHINE = {
     "l2.latency": "8cycles",
     "llc.latency": "30cycles",
     "nvm.capacity": "16GiB",
-    "nvm.read_latency": "48ns",
-    "nvm.write_latency": "300ns",
+    **_NVMAIN_PCM,
     "aes.latency": "40ns",
     "wpq.entries": "32",
     "wpq.merge": "false",
@@ -42,6 +49,9 @@ _PLP_MACHINE = {
     "tree.misses_stall": "true",
     "engine.use_before_verify": "true",
     "nvm.capacity": "8GiB",
+    # The table's clock and queues are those of gem5's DDR4_2400_16x4, and so is the row.
+    "nvm.row_size": "8KiB",
+    "nvm.write_mode": "recovery",
     "nvm.read_latency": "55ns",
     "nvm.write_latency": "150ns",
     "nvm.t_cl": "12.5ns",
@@ -57,11 +67,9 @@ _SCUE_MACHINE = {
     **_cache("l2", "512KiB", 8),
     **_cache("llc", "4MiB", 8),
     "nvm.capacity": "16GiB",
-    "nvm.read_latency": "48ns",
-    "nvm.write_latency": "300ns",
+    **_NVMAIN_PCM,
     "wpq.metadata_entries": "10",
     "wpq.merge": "false",
-    "wpq.drain_threshold": "0%",
     "metadata_cache.unified": "true",
     **_cache("metadata_cache", "256KiB", 8),
     "tree.min_levels": "9",

@@ -1,5 +1,5 @@
 // Besides Commit (kernel/commit.h): what travels on the lane to the WritePendingQueue, and what
-// reads and writes the NVM.
+// that queue's readers send it.
 #pragma once
 
 #include "kernel/commit.h"
@@ -27,11 +27,6 @@ struct BlockData {
 // From a reader to the queue, which sends it back once the block's present entries are written.
 struct WriteWatch {
   Ticket ticket = 0;
-  BlockNumber block;
-};
-
-// The device's answer to a BlockWrite.
-struct BlockWritten {
   BlockNumber block;
 };
 

@@ -52,8 +52,9 @@ struct Persist {
 
   Ticket job = 0;
   Cause cause = Cause::write;
-  bool requested = false;  // By a front end, so its latency counts.
-  uint64_t epoch = 0;      // Never less than that of the persist before.
+  Origin origin = Origin::program;
+  std::optional<Time> requested;  // When a front end did, so its latency counts.
+  uint64_t epoch = 0;  // Never less than that of the persist before.
   Block ciphertext;
   Tags tags;
   Block counters;  // The whole counter block as of this write.
@@ -61,7 +62,7 @@ struct Persist {
   std::vector<RegisterWrite> registers;
 
   void serialize(Archive& archive) {
-    archive(job, cause, requested, epoch, ciphertext, tags, counters, registers);
+    archive(job, cause, origin, requested, epoch, ciphertext, tags, counters, registers);
   }
 };
 

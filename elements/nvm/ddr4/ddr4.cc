@@ -25,15 +25,17 @@ class Ddr4 final : public Unit {
     catch_up();
     dispatch(
         message,
-        [&](BlockRead& read) {
-          controller_.add(answers_.keep(contents_.read(read)), read.block, false, device_time());
-        },
-        [&](BlockWrite& write) {
+        [&](DeviceRead& read) { add(read.request.block, false, contents_.read(read.request)); },
+        [&](DeviceWrite& write) {
           contents_.write(write);
-          controller_.add(answers_.keep(BlockWritten{write.block}), write.block, true,
-                          device_time());
-        });
+          add(write.request.block, true, BlockWritten{write.request.block});
+        },
+        [&](Tampering& tampering) { contents_.tamper(tampering.change); });
     set_alarm();
+  }
+
+  void add(BlockNumber block, bool is_write, Message&& answer) {
+    controller_.add(answers_.keep(std::move(answer)), block, is_write, device_time());
   }
 
   void on_timer(Timer /*timer*/) override {

@@ -53,6 +53,7 @@ class WritePendingQueue(Follower):
         self.waiting: deque[Slice] = deque()
         self.accepted: Slice | None = None
         self.lingering = _LinesByBlock()
+        self.reads: dict[int, Slice | None] = {}
 
     @on("in", "Commit")
     def commit(self, _ticket: int, _has_ticket: int, *blocks: int) -> None:
@@ -91,6 +92,14 @@ class WritePendingQueue(Follower):
     @on("in", "BlockRead")
     def read(self, _ticket: int, block: int, kind: int) -> None:
         self.begin("reads", f"read {BLOCK_KINDS[kind]}", block=block, kind=BLOCK_KINDS[kind])
+
+    @on("note", "ticket")
+    def wait_for_bank(self, ticket: int) -> None:
+        self.reads[ticket] = self.cause
+
+    @on("out", "BlockRead")
+    def start_read(self, ticket: int, _block: int, _kind: int) -> None:
+        self.cause = self.reads.pop(ticket, None)
 
     @on("out", "BlockData")
     def answer(self, _ticket: int) -> None:

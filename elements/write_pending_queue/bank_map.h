@@ -1,0 +1,32 @@
+// The bank and the row in which a block lies.
+#pragma once
+
+#include "kernel/messages/device.h"
+#include "layout/layout.h"
+
+namespace secnvm::wpq {
+
+class BankMap {
+ public:
+  // Until it is given a geometry, every block lies in one row of one bank.
+  BankMap(const Settings& settings, const Layout& layout);
+
+  void set_geometry(const BankGeometry& geometry);
+  [[nodiscard]] BankRow place_of(BlockNumber block) const;
+
+  void serialize(Archive& archive) { archive(geometry_, banks_, blocks_per_row_); }
+
+ private:
+  enum class CounterPlacement : uint8_t { region, page_bank, other_bank };
+
+  [[nodiscard]] BankRow decode(BlockNumber block) const;
+
+  const Layout& layout_;
+  CounterPlacement counters_ = CounterPlacement::region;
+
+  BankGeometry geometry_;
+  Divisor banks_ = 1;
+  Divisor blocks_per_row_ = uint64_t{1} << 63U;
+};
+
+}  // namespace secnvm::wpq

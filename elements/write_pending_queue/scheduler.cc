@@ -1,0 +1,170 @@
+#include "write_pending_queue/scheduler.h"
+
+#include <algorithm>
+
+#include "write_pending_queue/declarations.h"
+
+namespace secnvm::wpq {
+
+Scheduler::Scheduler(const Settings& settings, const Scheme& scheme, Statistics& statistics)
+    : statistics_(statistics),
+      row_hit_cap_(row_hit_cap(settings)),
+      pools_(make_pools(settings, scheme)),
+      burst_ended_(pools_.size()),
+      banks_(1) {}
+
+void Scheduler::set_banks(size_t banks) {
+  ensure(next_turn_ == 0, "the device names its banks before any request");
+  has_banks_ = true;
+  banks_.resize(banks);
+}
+
+bool Scheduler::make_room(size_t pool, uint64_t entries) {
+  if (pools_[pool].has_room_for(entries)) return true;
+  if (pools_[pool].burst_to_fit(entries)) statistics_.add(bursts);
+  return false;
+}
+
+Scheduler::Bank& Scheduler::occupy(size_t bank) {
+  if (banks_[bank].reads.empty() && banks_[bank].entries.empty()) occupied_.push_back(bank);
+  return banks_[bank];
+}
+
+void Scheduler::add(WaitingRead read) {
+  read.turn = next_turn_++;
+  occupy(read.place.bank).reads.push_back(read);
+}
+
+Entry& Scheduler::add(const Entry& entry) {
+  pools_[entry.pool].add();
+  Entry& added = occupy(entry.place.bank).entries.emplace_back(entry);
+  added.turn = next_turn_++;
+  return added;
+}
+
+std::deque<Entry>::iterator Scheduler::find(BlockNumber block, size_t bank) {
+  std::deque<Entry>& entries = banks_[bank].entries;
+  const auto newest = std::find_if(entries.rbegin(), entries.rend(),
+                                   [&](const Entry& entry) { return entry.block == block; });
+  ensure(newest != entries.rend(), "the block has a waiting entry");
+  return std::prev(newest.base());
+}
+
+Entry& Scheduler::move_to_tail(BlockNumber block, size_t bank) {
+  std::deque<Entry>& entries = banks_[bank].entries;
+  const auto entry = find(block, bank);
+  std::rotate(entry, entry + 1, entries.end());
+  entries.back().turn = next_turn_++;
+  return entries.back();
+}
+
+void Scheduler::hurry(BlockNumber block, size_t bank) {
+  for (Entry& entry : banks_[bank].entries) {
+    if (entry.block == block && !std::exchange(entry.awaited, true)) ++awaited_;
+  }
+}
+
+std::optional<Scheduler::Request> Scheduler::start_next() {
+  bool entries_may_go = awaited_ > 0;
+  for (Pool& pool : pools_) {
+    if (pool.burst_if_high()) statistics_.add(bursts);
+    entries_may_go = entries_may_go || pool.in_burst();
+  }
+  std::optional<Pick> oldest;
+  for (const size_t bank : occupied_) {
+    if (!banks_[bank].ready) continue;
+    const std::optional<Pick> pick = pick_in(bank, entries_may_go);
+    if (pick && (!oldest || pick->turn < oldest->turn)) oldest = pick;
+  }
+  if (!oldest) return {};
+  return start(*oldest);
+}
+
+std::optional<Scheduler::Pick> Scheduler::pick_in(size_t bank, bool entries_may_go) const {
+  const Bank& state = banks_[bank];
+  std::optional<Pick> pick;
+  if (entries_may_go) {
+    pick = first_ready(bank, state.entries, [&](const Entry& entry) {
+      return !entry.follows && (entry.awaited || pools_[entry.pool].in_burst());
+    });
+  }
+  if (!state.reads.empty() && (!pick || yields_to_reads(state, state.entries[pick->index]))) {
+    pick = first_ready(bank, state.reads, [](const WaitingRead&) { return true; });
+  }
+  // A row stays open until what was written to it is in the array.
+  if (pick && !pick->hits && state.writing > 0) return {};
+  return pick;
+}
+
+template <class Requests, class MayGo>
+std::optional<Scheduler::Pick> Scheduler::first_ready(size_t bank, const Requests& requests,
+                                                      MayGo may_go) const {
+  constexpr bool is_read = std::is_same_v<typename Requests::value_type, WaitingRead>;
+  std::optional<Pick> oldest;
+  size_t index = 0;
+  for (auto request = requests.begin(); request != requests.end(); ++request, ++index) {
+    if (!may_go(*request)) continue;
+    const bool hits = request->place.row == banks_[bank].open_row;
+    const Pick pick{bank, is_read, index, request->turn, hits, oldest.has_value()};
+    if (hits || banks_[bank].overtakes >= row_hit_cap_) return pick;
+    if (!oldest) oldest = pick;
+  }
+  return oldest;
+}
+
+// A read of the entry's own block is older than the entry, and must get the older value.
+bool Scheduler::yields_to_reads(const Bank& bank, const Entry& entry) const {
+  return !pools_[entry.pool].in_burst() || bank.reads.front().turn < burst_ended_[entry.pool] ||
+         std::any_of(bank.reads.begin(), bank.reads.end(),
+                     [&](const WaitingRead& read) { return read.request.block == entry.block; });
+}
+
+Scheduler::Request Scheduler::start(const Pick& pick) {
+  Bank& bank = banks_[pick.bank];
+  bank.ready = !has_banks_;
+  bank.overtakes = pick.overtakes ? bank.overtakes + 1 : 0;
+  const auto take = [&](auto& requests) {
+    const auto request = requests[pick.index];
+    requests.erase(requests.begin() + static_cast<ptrdiff_t>(pick.index));
+    bank.open_row = request.place.row;
+    if (bank.reads.empty() && bank.entries.empty()) {
+      occupied_.erase(std::find(occupied_.begin(), occupied_.end(), pick.bank));
+    }
+    return request;
+  };
+  if (pick.is_read) return take(bank.reads);
+
+  const Entry& entry = started_.emplace_back(take(bank.entries));
+  ++bank.writing;
+  if (entry.awaited) --awaited_;
+  if (pools_[entry.pool].start()) burst_ended_[entry.pool] = next_turn_;
+  return entry;
+}
+
+Entry Scheduler::written(BlockNumber block) {
+  const auto found = std::find_if(started_.begin(), started_.end(),
+                                  [&](const Entry& entry) { return entry.block == block; });
+  ensure(found != started_.end(), "the device writes only what it was given");
+  const Entry entry = *found;
+  started_.erase(found);
+  pools_[entry.pool].retire();
+  --banks_[entry.place.bank].writing;
+  return entry;
+}
+
+void Scheduler::end_warm_up() {
+  const auto disown = [](std::deque<Entry>& entries) {
+    for (Entry& entry : entries) {
+      entry.origin = Origin::warm_up;
+      entry.ages = {};
+    }
+  };
+  for (const size_t bank : occupied_) disown(banks_[bank].entries);
+  disown(started_);
+}
+
+void Scheduler::drain_all() {
+  for (Pool& pool : pools_) pool.keep_nothing();
+}
+
+}  // namespace secnvm::wpq

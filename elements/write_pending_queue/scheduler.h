@@ -1,0 +1,106 @@
+// Holds the reads and the entries that wait for the device, and says which starts next.
+//
+// Only a ready bank starts anything. Outside a burst it takes reads, and in a burst it takes
+// entries first, but no read yields to two bursts. Of either, it takes a row hit before the oldest
+// request (FR-FCFS), until too many have overtaken that one.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <variant>
+
+#include "write_pending_queue/entry.h"
+#include "write_pending_queue/pool.h"
+
+namespace secnvm::wpq {
+
+struct WaitingRead {
+  BlockRead request;
+  BankRow place;
+  Time arrival{};
+  uint64_t turn = 0;
+};
+
+class Scheduler {
+ public:
+  using Request = std::variant<WaitingRead, Entry>;
+
+  Scheduler(const Settings& settings, const Scheme& scheme, Statistics& statistics);
+
+  // Until this is called, the device is one bank that is always ready.
+  void set_banks(size_t banks);
+
+  [[nodiscard]] size_t pools() const { return pools_.size(); }
+  [[nodiscard]] uint8_t pool_for(BlockKind kind) const {
+    return kind == BlockKind::data ? 0 : pools_.size() - 1;
+  }
+  // Tells whether so many more entries fit, and drains the pool if they do not.
+  bool make_room(size_t pool, uint64_t entries);
+
+  void add(WaitingRead read);
+  Entry& add(const Entry& entry);
+  // The newest of a block's entries, one of which must be waiting.
+  Entry& waiting(BlockNumber block, size_t bank) { return *find(block, bank); }
+  Entry& move_to_tail(BlockNumber block, size_t bank);
+  void hurry(BlockNumber block, size_t bank);
+
+  // Takes a request that can start now.
+  std::optional<Request> start_next();
+  void bank_ready(size_t bank) { banks_[bank].ready = true; }
+  // Takes the block's oldest started entry.
+  Entry written(BlockNumber block);
+
+  void end_warm_up();
+  void drain_all();
+  [[nodiscard]] size_t started_entries() const { return started_.size(); }
+
+  void serialize(Archive& archive) {
+    archive(pools_, burst_ended_, has_banks_, banks_, occupied_, started_, awaited_, next_turn_);
+  }
+
+ private:
+  struct Bank {
+    std::deque<WaitingRead> reads;  // Oldest first, as are the entries.
+    std::deque<Entry> entries;
+    bool ready = true;
+    std::optional<uint64_t> open_row;
+    uint64_t writing = 0;
+    uint64_t overtakes = 0;
+
+    void serialize(Archive& archive) {
+      archive(reads, entries, ready, open_row, writing, overtakes);
+    }
+  };
+
+  struct Pick {
+    size_t bank = 0;
+    bool is_read = false;
+    size_t index = 0;
+    uint64_t turn = 0;
+    bool hits = false;
+    bool overtakes = false;
+  };
+
+  std::deque<Entry>::iterator find(BlockNumber block, size_t bank);
+  Bank& occupy(size_t bank);
+  [[nodiscard]] std::optional<Pick> pick_in(size_t bank, bool entries_may_go) const;
+  template <class Requests, class MayGo>
+  [[nodiscard]] std::optional<Pick> first_ready(size_t bank, const Requests& requests,
+                                                MayGo may_go) const;
+  [[nodiscard]] bool yields_to_reads(const Bank& bank, const Entry& entry) const;
+  Request start(const Pick& pick);
+
+  Statistics& statistics_;
+  const uint64_t row_hit_cap_;
+
+  std::vector<Pool> pools_;
+  std::vector<uint64_t> burst_ended_;  // For each pool: the turn at which its last one did.
+  bool has_banks_ = false;
+  std::vector<Bank> banks_;
+  std::vector<size_t> occupied_;  // The banks for which anything waits.
+  std::deque<Entry> started_;
+  uint64_t awaited_ = 0;
+  uint64_t next_turn_ = 0;
+};
+
+}  // namespace secnvm::wpq

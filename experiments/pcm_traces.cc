@@ -1,0 +1,205 @@
+// Plays synthetic traces into the write-pending queue and the PCM device alone, and prints
+// bandwidth, read latency and row hits. Given a folder, it also writes the traces there, for NVMain
+// to play. See docs/memory.md.
+//
+//   pcm_traces [FOLDER] [KEY=VALUE]...
+#include <cstdio>
+#include <fstream>
+
+#include "command_line.h"
+#include "device_traces.h"
+#include "hosts/embedded/embedded_host.h"
+#include "kernel/machine.h"
+#include "nvm/parameters.h"
+
+namespace secnvm {
+namespace {
+
+constexpr uint64_t memory_blocks = uint64_t{1} << 26;  // 4 GiB
+constexpr std::array<Pattern, 6> patterns = {{{"stream-read", false, 0},
+                                              {"random-read", true, 0},
+                                              {"stream-write", false, 3},
+                                              {"random-write", true, 3},
+                                              {"stream-mixed", false, 1},
+                                              {"random-mixed", true, 1}}};
+constexpr std::array<Load, 2> loads = {{{"light", 80}, {"saturating", 0}}};
+
+// NVMain's stock queues: 32 reads, and 32 writes that drain to 16.
+constexpr uint64_t most_reads = 32;
+constexpr uint64_t most_waiting_writes = 32;
+constexpr uint64_t writes_left_by_a_drain = 16;
+
+Section section;
+const Count trace_length{section, "blocks", "100000", "100", "100000000", "In each trace."};
+const Count pattern_index{section, "pattern", "0", "0", "5", "Which of the patterns."};
+const Count load_index{section, "load", "0", "0", "1", "Which of the loads."};
+const Statistic read_time = section.sum("player.read_ps", "ps", "Reads' latencies, added up.");
+const Statistic last_answer = section.maximum("player.time_ps", "ps", "Until the last answer.");
+const Statistic answers = section.sum("player.answers", "blocks", "Blocks moved by then.");
+
+std::vector<Access> trace_for(const Settings& settings) {
+  return make_trace(patterns.at(pattern_index(settings)), loads.at(load_index(settings)),
+                    trace_length(settings), memory_blocks);
+}
+
+// Accesses enter in order, one a clock at most. It also sits on the bus, to count the writes that
+// wait: NVMain takes none from when its queue is full until the drain is over.
+class Player final : public Unit {
+ public:
+  explicit Player(const Settings& settings)
+      : trace_(trace_for(settings)), clock_(core_frequency(settings).cycles(1)) {}
+
+ private:
+  static constexpr Port lane_port{1}, reader_port{2}, queue_port{3}, nvm_port{4};
+
+  void on_start() override { announce(Milestone::warmed_up); }
+  void on_phase(Phase phase) override {
+    draining_ = phase == Phase::drain;
+    start_ = now();
+    play();
+  }
+  void on_timer(Timer /*timer*/) override {
+    sleeping_ = false;
+    play();
+  }
+
+  void on_message(Port port, Message& message) override {
+    dispatch(
+        message, [&](DeviceRead& read) { send(nvm_port, read); },
+        [&](DeviceWrite& write) {
+          if (--waiting_writes_ <= writes_left_by_a_drain) takes_writes_ = true;
+          send(nvm_port, write);
+        },
+        [&](BankGeometry& geometry) { send(queue_port, geometry); },
+        [&](BankReady& ready) { send(queue_port, ready); },
+        [&](BlockWritten& written) {
+          answered();
+          send(queue_port, written);
+        },
+        [&](BlockData& data) {
+          if (port.kind == nvm_port.kind) return send(queue_port, data);
+          --reads_;
+          tally().add(read_time, now() - Time(data.ticket));
+          answered();
+        });
+    play();
+  }
+
+  void answered() {
+    note_progress();
+    if (draining_) return;
+    tally().add(answers);
+    tally().raise(last_answer, (now() - start_).count());
+  }
+
+  void play() {
+    if (sleeping_ || next_ == trace_.size()) return;
+    const Access& access = trace_[next_];
+    if (const Time due = start_ + access.clock * clock_; due > now()) return sleep(due - now());
+    if (access.is_write ? !takes_writes_ : reads_ == most_reads) return;
+    if (access.is_write) {
+      takes_writes_ = ++waiting_writes_ < most_waiting_writes;
+      Commit commit;
+      commit.write(access.block, BlockKind::data, Block(64));
+      send(lane_port, std::move(commit));
+    } else {
+      ++reads_;
+      send(reader_port, BlockRead{static_cast<Ticket>(now().count()), access.block});
+    }
+    if (++next_ == trace_.size()) announce(Milestone::finished);
+    sleep(clock_);
+  }
+
+  void sleep(Time time) {
+    sleeping_ = true;
+    set_timer({}, time);
+  }
+
+  void serialize_state(Archive& archive) override {
+    archive(next_, start_, sleeping_, draining_, reads_, waiting_writes_, takes_writes_);
+  }
+
+  const std::vector<Access> trace_;
+  const Time clock_;
+
+  size_t next_ = 0;
+  Time start_{};
+  bool sleeping_ = false;
+  bool draining_ = false;
+  uint64_t reads_ = 0;
+  uint64_t waiting_writes_ = 0;
+  bool takes_writes_ = true;
+};
+
+void write_trace(const std::vector<Access>& trace, const std::string& path) {
+  std::ofstream file(path);
+  for (const Access& access : trace) {
+    file << access.clock << (access.is_write ? " W " : " R ")
+         << hexadecimal(64 * access.block.value) << ' ' << std::string(128, '0') << " 0\n";
+  }
+  if (!file.flush()) throw InputError("cannot write " + in_quotes(path));
+}
+
+void play(const Settings& settings, const std::string& name) {
+  const Graph graph{{{"conductor", "Conductor", settings},
+                     {"player", "Player", settings},
+                     {"queue", "WritePendingQueue", settings},
+                     {"device", "Nvm", settings}},
+                    {{{"conductor", "front_end0"}, {"player", "control"}, "1ps"},
+                     {{"conductor", "unit0"}, {"queue", "control"}, "1ps"},
+                     {{"conductor", "unit1"}, {"device", "control"}, "1ps"},
+                     {{"player", "lane"}, {"queue", "lane"}, "1ps"},
+                     {{"player", "reader"}, {"queue", "reader0"}, "1ps"},
+                     {{"player", "queue"}, {"queue", "nvm"}, "1ps"},
+                     {{"player", "nvm"}, {"device", "queue"}, "1ps"}}};
+  const Outcome outcome = EmbeddedHost(graph).run();
+  if (outcome.status != Outcome::Status::finished) throw InputError(outcome.message);
+  const auto of = [&](const char* statistic) {
+    return static_cast<double>(std::get<uint64_t>(outcome.statistics.at(statistic)));
+  };
+  const double reads = of("nvm.reads.total");
+  std::printf("%-24s %8.3f %10.1f %8.1f\n", name.c_str(),
+              64'000 * of("player.answers") / of("player.time_ps"),
+              of("player.read_ps") / 1000 / std::max(reads, 1.0),
+              100 * (of("nvm.row_hits") + of("nvm.write_row_hits")) /
+                  (reads + of("nvm.writes.total")));
+}
+
+void play_all(const std::vector<std::string>& words) {
+  constexpr auto one = PortSpec::Links::one;
+  register_unit<Player>(
+      "Player", "", {{"lane", one, ""}, {"reader", one, ""}, {"queue", one, ""}, {"nvm", one, ""}},
+      {&machine_section, &section});
+  std::vector<std::string> keys = {trace_length.key(), core_frequency.key()};
+  for (const Parameter* parameter : nvm::section.parameters()) keys.push_back(parameter->key());
+  // A burst begins at 32 waiting entries and leaves 16. The others are for writes under way.
+  auto [folder, settings] = read_command_line(words, keys,
+                                              {{"block_bytes", "64"},
+                                               {"core.frequency", "400MHz"},
+                                               {"wpq.entries", "200"},
+                                               {"wpq.merge", "false"},
+                                               {"wpq.drain_threshold", "15.5%"},
+                                               {"wpq.low_watermark", "52%"}});
+
+  std::printf("%-24s %8s %10s %8s\n", "trace", "GB/s", "read ns", "hits, %");
+  for (size_t pattern = 0; pattern < patterns.size(); ++pattern) {
+    for (size_t load = 0; load < loads.size(); ++load) {
+      settings[pattern_index.key()] = std::to_string(pattern);
+      settings[load_index.key()] = std::to_string(load);
+      const std::string name = std::string(patterns[pattern].name) + "-" + loads[load].name;
+      if (!folder.empty()) write_trace(trace_for(settings), folder + name);
+      play(settings, name);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace secnvm
+
+int main(int argc, char** argv) try {
+  secnvm::play_all({argv + 1, argv + argc});
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "pcm_traces: %s\n", error.what());
+  return 2;
+}
