@@ -8,8 +8,8 @@
 namespace secnvm {
 
 AddressSpace::AddressSpace(const Settings& settings, CorePlace place, Addresses addresses)
-    : capacity_(nvm_capacity(settings)),
-      page_bytes_(page_size(settings) != 0 ? page_size(settings) : trace_page_size(settings)) {
+    : capacity_(nvm_capacity(settings)), page_bytes_(page_size(settings).value_or(0)) {
+  if (page_bytes_ == 0) page_bytes_ = trace_page_size(settings);
   if ((page_bytes_ & (page_bytes_ - 1)) != 0) {
     trace_page_size.refuse(settings, "must be a power of two");
   }
@@ -22,11 +22,10 @@ AddressSpace::AddressSpace(const Settings& settings, CorePlace place, Addresses 
   const uint64_t first = (capacity_ * group / place.groups + grain - 1) / grain;
   const uint64_t end = std::max(first, capacity_ * (group + 1) / place.groups / grain);
   base_ = first * grain;
-  bytes_ = (end - first) / (is_virtual ? group_cores : 1) * grain;
+  bytes_ = (end - first) * grain;
   if (is_virtual) {
-    base_ += place.core % group_cores * bytes_;
-    pages_ = std::make_shared<PageTable>(
-        page_bytes_, PageTable::Share{base_, bytes_, Paging(settings, place.core, bytes_)});
+    pages_ = std::make_shared<PageTable>(settings, Paging::Zone{{base_}, bytes_, page_bytes_},
+                                         place.core % group_cores, group_cores);
   }
   read_stack_range(settings);
 }

@@ -2,9 +2,8 @@
 //
 // The capacity is split evenly between the core groups, whose caches are not coherent with each
 // other. Physical addresses may lie anywhere in their group's part, so its cores can share data.
-// Virtual pages get frames in the order first touched, from a share that is the core's alone
-// unless it runs one of several threads. With a page_size, those frames are scattered over the
-// share.
+// Virtual pages get frames from a share of that part, which is the core's alone unless it runs one
+// of several threads.
 #pragma once
 
 #include <memory>
@@ -39,6 +38,9 @@ class AddressSpace {
   // The first extent of these bytes. Throws BadRecord if there is no room for it.
   Extent locate(uint64_t address, uint32_t size);
 
+  void add_persistent(uint64_t first, uint64_t end) {
+    if (pages_) pages_->add_persistent(first, end);
+  }
   void add_stack(uint64_t first, uint64_t end) { stack_.add(first, end); }
   [[nodiscard]] bool on_stack(uint64_t address) const { return stack_.contains(address); }
 

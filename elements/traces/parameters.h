@@ -23,8 +23,7 @@ inline const Size trace_page_size{
     "4KiB",
     "4KiB",
     "1GiB",
-    "The pages in which a trace's virtual addresses get consecutive frames, unless page_size "
-    "scatters them. A power of two."};
+    "The pages of a trace's virtual addresses, where page_size is auto or 0B. A power of two."};
 inline const Text trace_stack{
     trace_section, "trace.stack", "",
     "The stack, for core.persistent_stack: FIRST-END in hexadecimal, as the trace has them."};

@@ -34,7 +34,8 @@ void TraceBatch::fence() {
 }
 
 void TraceBatch::mark(RangeKind kind, uint64_t first, uint64_t end) {
-  if (kind == RangeKind::stack) space_.add_stack(first, end);
+  if (kind == RangeKind::stack) return space_.add_stack(first, end);
+  space_.add_persistent(first, end);
 }
 
 void TraceBatch::add_access(Operation::Kind kind, uint64_t address, uint32_t size,

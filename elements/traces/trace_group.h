@@ -21,7 +21,7 @@ class TraceGroup {
   }
 
   // Comes before any operation. Shared pages get their frames thread by thread, in a pass of its
-  // own, because the order of first touch in a run would depend on the scheme and the front end.
+  // own. In a run, which of two came first to a frame would depend on the scheme and the front end.
   void map_shared_pages();
   void warn(std::vector<std::string>& warnings, bool needs_flushes) const;
 

@@ -29,7 +29,7 @@ constexpr uint64_t accesses_per_batch = 256;
 
 AccessGenerator::AccessGenerator(const Settings& settings, uint64_t core, uint64_t cores,
                                  Pattern pattern)
-    : heap_(settings, core, cores),
+    : heap_(settings, core, cores, 0, flush(settings) ? Mapping::dax : Mapping::anonymous),
       pattern_(pattern),
       progress_(settings),
       store_share_(store_share(settings)),

@@ -122,3 +122,15 @@ def test_a_hash_in_the_name_of_a_pmemcheck_file_starts_no_comment(tmp_path):
     (tmp_path / "log").write_text(log)
     info = secnvm.trace_info(tmp_path / "log")
     assert (info["stores"], info["fences"]) == (1, 0)
+
+
+def test_a_virtual_trace_is_scattered_unless_it_is_packed(tmp_path):
+    """512 pages fill 128 counter blocks when packed, and lie in about 512 when scattered."""
+
+    def counter_reads(pages, **settings):
+        (tmp_path / "log").write_text("".join(f"I  40,2\n L {page:x}000,8\n" for page in pages))
+        result = secnvm.run("encrypted", traces=tmp_path / "log", settings=settings)
+        return result["stats"]["nvm.reads.counter"]
+
+    assert counter_reads(range(512), page_size="0B") == 128
+    assert 500 < counter_reads(range(512)) <= 512

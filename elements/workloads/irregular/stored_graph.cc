@@ -18,7 +18,7 @@ Heap heap_for(const Adjacency& graph, Settings settings, uint64_t core, uint64_t
     }
     settings[workload_footprint.key()] = footprint;
   }
-  return {settings, core, cores};
+  return {settings, core, cores, 0, Mapping::anonymous};
 }
 
 }  // namespace

@@ -36,7 +36,8 @@ StoreStream::StoreStream(const Settings& settings, uint64_t core, uint64_t cores
                          const StoreProfile& profile)
     : profile_(profile),
       stack_bytes_(stack_size(settings) / max_block_bytes * max_block_bytes),
-      heap_(settings, core, cores, stack_bytes_ + hot_set(settings) + max_block_bytes),
+      heap_(settings, core, cores, stack_bytes_ + hot_set(settings) + max_block_bytes,
+            Mapping::anonymous),
       hot_lines_(hot_set(settings) / heap_.block_bytes()),
       sequential_(sequential_share(settings)),
       progress_(settings),

@@ -26,18 +26,28 @@ std::vector<uint64_t> addresses_written(const rig::Result& result) {
 TEST(RecordedThreads, ShareFramesThatDoNotDependOnWhoComesFirst) {
   const std::vector<std::string> threads = {thread_trace(9, 0, 100000), thread_trace(9, 1, 1)};
   const std::vector<uint64_t> expected = {0x2000, 0x1000, 0x0, 0x1000};
+  EXPECT_EQ(addresses_written(rig::run_traces(threads, {{"page_size", "0B"}})), expected);
+  EXPECT_EQ(addresses_written(rig::run_traces(threads, {{"page_size", "0B"}}, 1)), expected);
+}
+
+TEST(RecordedThreads, HaveTheFramesThatEachWouldHaveAloneOnTheFirstCore) {
+  const std::vector<std::string> threads = {thread_trace(9, 0, 100000), thread_trace(9, 1, 1)};
+  const std::vector<uint64_t> late = addresses_written(rig::run_traces({threads[0]}));
+  const std::vector<uint64_t> early = addresses_written(rig::run_traces({threads[1]}));
+  const std::vector<uint64_t> expected = {early.at(0), early.at(1), late.at(0), early.at(1)};
   EXPECT_EQ(addresses_written(rig::run_traces(threads)), expected);
   EXPECT_EQ(addresses_written(rig::run_traces(threads, {}, 1)), expected);
 }
 
 TEST(RecordedThreads, OtherRecordingsAndSecondCopiesShareNothing) {
-  const Settings two_mebibytes = {{"nvm.capacity", "2MiB"}};
+  const Settings two_mebibytes = {{"nvm.capacity", "2MiB"}, {"page_size", "0B"}};
   const std::vector<uint64_t> apart = {0x100000, 0x101000, 0x0, 0x1000};
   const std::string first = thread_trace(9, 0, 100000);
   for (const std::string& second : {thread_trace(8, 1, 1), thread_trace(9, 0, 1)}) {
     EXPECT_EQ(addresses_written(rig::run_traces({first, second}, two_mebibytes)), apart);
   }
-  const Settings unshared = {{"nvm.capacity", "2MiB"}, {"trace.share_pages", "false"}};
+  Settings unshared = two_mebibytes;
+  unshared["trace.share_pages"] = "false";
   EXPECT_EQ(addresses_written(rig::run_traces({first, thread_trace(9, 1, 1)}, unshared)), apart);
 }
 

@@ -32,7 +32,7 @@ TEST(LackeyTrace, NoAccessIsPartedFromItsInstructionInALongTrace) {
   EXPECT_EQ(read_trace(trace), expected);
 }
 
-TEST(LackeyTrace, PagesGetFramesInTheOrderFirstTouched) {
+TEST(LackeyTrace, PackedPagesGetFramesInTheOrderFirstTouched) {
   EXPECT_EQ(read_trace("I  0,1\n L 9010,8\nI  0,1\n L 5020,8\nI  0,1\n S 8ffd,8\n"),
             "R 0x10 8; R 0x1020 8; W 0x2ffd 3; +W 0x0 5; ");
 }

@@ -31,9 +31,11 @@ inline std::string operations_of(Trace& trace) {
   return text;
 }
 
-// The operations, or the error with FILE in place of the path.
-inline std::string read_path(const std::string& path, const Settings& settings = {},
+// The operations, or the error with FILE in place of the path. Unless the settings have a
+// page_size, pages are packed, which gives addresses that a test can spell out.
+inline std::string read_path(const std::string& path, Settings settings = {},
                              CorePlace place = {}) {
+  settings.insert({"page_size", "0B"});
   try {
     Trace trace(settings, path, place);
     return operations_of(trace);

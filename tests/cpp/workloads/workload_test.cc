@@ -58,21 +58,27 @@ TEST_P(AnyWorkload, DependsOnTheSeedAndNotOnTheRestOfTheMachine) {
   const auto stream = [](const Settings& extra, uint64_t cores) {
     return flattened(batches_of(run_of(GetParam(), 20, extra), 1, cores));
   };
-  EXPECT_TRUE(stream({}, 2) == stream({{"nvm.capacity", "1TiB"}, {"nvm.channels", "4"}}, 8));
+  EXPECT_TRUE(stream({}, 2) == stream({{"nvm.channels", "4"}}, 8));
   EXPECT_FALSE(stream({}, 2) == stream({{"seed", "2"}}, 2));
 }
 
-// 20 KiB takes two pages of 16 KiB.
+// A contiguous heap of 20 KiB takes the 32 KiB of two counter blocks.
 TEST_P(AnyWorkload, KeepsEachCoreInPagesOfItsOwn) {
-  const Settings settings =
-      run_of(GetParam(), 100, {{"workload.footprint", "20KiB"}, {"nvm.capacity", "128KiB"}});
-  for (uint64_t core = 0; core < 4; ++core) {
-    const std::vector<Batch> batches = batches_of(settings, core, 4);
-    for (const Kind kind : {Kind::load, Kind::store, Kind::flush}) {
-      const std::vector<Operation> operations = operations_of(batches, kind);
-      EXPECT_TRUE(kind == Kind::flush || !operations.empty());
-      for (const Operation& operation : operations)
-        ASSERT_EQ(operation.address.value / 32768, core);
+  for (const auto& [size, page] : {std::pair{"auto", 4096}, {"0B", 32768}}) {
+    const Settings settings =
+        run_of(GetParam(), 100,
+               {{"workload.footprint", "20KiB"}, {"nvm.capacity", "128KiB"}, {"page_size", size}});
+    std::map<uint64_t, uint64_t> owners;
+    for (uint64_t core = 0; core < 4; ++core) {
+      const std::vector<Batch> batches = batches_of(settings, core, 4);
+      for (const Kind kind : {Kind::load, Kind::store, Kind::flush}) {
+        const std::vector<Operation> operations = operations_of(batches, kind);
+        EXPECT_TRUE(kind == Kind::flush || !operations.empty());
+        for (const Operation& operation : operations) {
+          ASSERT_LT(operation.address.value, 128U << 10);
+          ASSERT_EQ(owners.try_emplace(operation.address.value / page, core).first->second, core);
+        }
+      }
     }
   }
 }
@@ -80,8 +86,8 @@ TEST_P(AnyWorkload, KeepsEachCoreInPagesOfItsOwn) {
 INSTANTIATE_TEST_SUITE_P(Workloads, AnyWorkload, testing::ValuesIn(all_workloads()),
                          name_of_parameter);
 
-TEST(Workload, TheCoresLogsFallOnDifferentChannels) {
-  const Settings settings = {{"nvm.channels", "4"}};
+TEST(Workload, TheLogsOfContiguousHeapsFallOnDifferentChannels) {
+  const Settings settings = {{"nvm.channels", "4"}, {"page_size", "0B"}};
   constexpr uint64_t page_bytes = 16384;
   std::set<uint64_t> channels;
   for (uint64_t core = 0; core < 4; ++core) {
