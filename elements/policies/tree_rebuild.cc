@@ -5,27 +5,19 @@
 namespace secnvm {
 namespace {
 
-// Zero stands for no change. So the side tree would not notice an entry that fell to zero, as a
-// child that was wiped makes it, and sums are held to only ever growing.
-Block changed_entries(RecoveryWorkspace& workspace, BlockNumber node, const Block& rebuilt,
-                      const Block& stored) {
-  const Scheme& scheme = workspace.scheme();
-  Block changes(rebuilt.size());
+// An entry that fell comes out as a huge growth, for which the side tree does not vouch.
+Block growth_of(const Scheme& scheme, BlockNumber node, const Block& rebuilt, const Block& stored) {
+  Block growth(rebuilt.size());
   for (Slot slot{node, 0}; slot.index < scheme.layout.arity(); ++slot.index) {
-    const uint64_t entry = scheme.tree->entry(slot, rebuilt);
-    const uint64_t before = scheme.tree->entry(slot, stored);
-    if (entry > before) scheme.digests->set_entry(changes, slot.index, entry);
-    if (entry < before) {
-      workspace.raise(
-          {"tree", "a child of " + scheme.layout.describe(node) + " is older than that node"});
-    }
+    const uint64_t step = scheme.tree->entry(slot, rebuilt) - scheme.tree->entry(slot, stored);
+    scheme.digests->set_entry(growth, slot.index, step % (uint64_t{1} << counter_bits));
   }
-  return changes;
+  return growth;
 }
 
-// With the shortcut the side tree vouches only for the entries that changed. The others are those
-// of the node's copy in NVM, for which the running tree vouches.
-void check_unchanged_entries(RecoveryWorkspace& workspace, const DirtyNodes& nodes) {
+// With the shortcut the side tree vouches only for a node's growth. The running tree vouches for
+// what it grew from, which is its copy in NVM.
+void check_stored_copies(RecoveryWorkspace& workspace, const DirtyNodes& nodes) {
   TreeReader reader(workspace.scheme(), workspace.image(), nodes);
   for (const auto& [node, contents] : nodes) {
     if (reader.checked_copy(node).trusted) continue;
@@ -78,13 +70,12 @@ LostNodes rebuild_suspects(RecoveryWorkspace& workspace) {
     const Block stored = workspace.read(node);
     if (contents == stored) continue;
     dirty[node] = contents;
-    if (!scheme.shortcut) continue;
-    lost.changed_entries[node] = changed_entries(workspace, node, contents, stored);
+    if (scheme.shortcut) lost.growth[node] = growth_of(scheme, node, contents, stored);
   }
   if (!scheme.recovery_aid->vouches_for(lost.covered(), workspace)) {
     workspace.raise({"side tree", "the rebuilt tree nodes do not match the small tree's root"});
   }
-  if (scheme.shortcut) check_unchanged_entries(workspace, dirty);
+  if (scheme.shortcut) check_stored_copies(workspace, dirty);
   return lost;
 }
 

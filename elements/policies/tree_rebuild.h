@@ -8,13 +8,11 @@ namespace secnvm {
 
 struct LostNodes {
   DirtyNodes contents;
-  // Only with the shortcut: of each of those nodes, the entries that differ from its copy in NVM.
-  DirtyNodes changed_entries;
+  // Only with the shortcut: of each of those nodes, how far each entry is ahead of its copy in NVM.
+  DirtyNodes growth;
 
   // See RecoveryAid::node_changed().
-  [[nodiscard]] const DirtyNodes& covered() const {
-    return changed_entries.empty() ? contents : changed_entries;
-  }
+  [[nodiscard]] const DirtyNodes& covered() const { return growth.empty() ? contents : growth; }
 };
 
 // Anubis's way: only the suspects, each as it stood on chip (policies/reach/reach.h). It writes

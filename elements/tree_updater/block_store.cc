@@ -61,7 +61,9 @@ void TreeUpdater::await(BlockNumber block, Resident& resident, Waiter waiter) {
     return start_fill(block, resident);
   }
   tally().add(merged_misses);
-  if (resident.state == Resident::State::unverified) answer_if_impatient(waiter, resident.contents);
+  if (resident.state != Resident::State::unverified) return;
+  answer_if_impatient(waiter, resident.contents);
+  let_writes_ahead(block, resident);
 }
 
 void TreeUpdater::wake(const Waiter& waiter, BlockNumber block) {

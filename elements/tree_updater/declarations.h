@@ -23,6 +23,15 @@ inline const Flag misses_stall{
     "A serial or pipelined update pays for a missing tree node when its turn comes, as in PLP, "
     "although the node was fetched ahead."};
 
+inline const Count max_deferred_checks{
+    section,
+    "shortcut.max_deferred_checks",
+    "32",
+    "0",
+    "4096",
+    "With the shortcut, leaves that writes may use before their parents have vouched for them. A "
+    "write to a further one waits for its ancestors."};
+
 inline const Statistic levels =
     section.maximum("tree.levels", "levels", "Levels of the tree, counters included.");
 inline const Statistic node_updates =
@@ -39,6 +48,10 @@ inline const Statistic dirty_at_end =
                 "Metadata blocks left dirty on chip, whose writes the run does not count.");
 inline const Statistic verifications = section.sum(
     "tree.verifications", "blocks", "Counter blocks and nodes checked against their parent.");
+inline const Statistic deferred_checks = section.sum(
+    "tree.deferred_checks", "blocks", "Leaves that a write used before their parent had come.");
+inline const Statistic most_deferred_checks = section.maximum(
+    "tree.most_deferred_checks", "blocks", "The most such leaves that awaited a parent at once.");
 inline const Statistic schedule_wait = section.sum(
     "tree.schedule_wait_ps", "ps", "Time that ready updates waited for the hash hardware.");
 inline const Statistic room_stalls =

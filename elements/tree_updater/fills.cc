@@ -15,13 +15,13 @@ void TreeUpdater::fill_at_once(BlockNumber block, Resident& resident) {
   if (scheme_.can_rebuild_tree() && in_tree(block)) {
     resident.entry = scheme_.digest(block, resident.contents);
   }
-  apply_changed_entries(block, resident);
+  if (growth_.bring_up_to_date(block, resident.contents)) set_dirty(block, resident, true);
 }
 
 void TreeUpdater::start_fill(BlockNumber block, Resident& resident) {
   note("fill", {block.value});
   resident.state = Resident::State::fetching;
-  resident.fill = {1, now(), now(), false, {}};
+  resident.fill = {1, now(), now(), false, {}, false};
   if (const auto parent = in_tree(block) ? layout_.parent_of(block) : std::nullopt) {
     ++resident.fill.steps_left;
     hold(parent->block, {Waiter::Kind::child, 0, block});
@@ -55,7 +55,12 @@ void TreeUpdater::receive(const BlockData& data) {
   }
   if (!in_tree(block)) return finish_fill_step(block);
   const DataMac* signer = scheme_.tree->signer();
-  set_timer({fill_hashed, block.value}, signer != nullptr ? signer->latency() : scheme_.hash_time);
+  Time hashing = signer != nullptr ? signer->latency() : scheme_.hash_time;
+  if (checks_itself(block, resident)) {
+    // The dummy counter is known only now.
+    hashing = std::max(hashing, required(signer).ready({resident.fill.started, now()}) - now());
+  }
+  set_timer({fill_hashed, block.value}, hashing);
 }
 
 void TreeUpdater::answer_if_impatient(const Waiter& waiter, const Block& contents) {
@@ -65,7 +70,7 @@ void TreeUpdater::answer_if_impatient(const Waiter& waiter, const Block& content
 
 void TreeUpdater::finish_fill_step(BlockNumber block) {
   Resident& resident = store_.at(block);
-  if (--resident.fill.steps_left > 0) return;
+  if (--resident.fill.steps_left > 0) return let_writes_ahead(block, resident);
   const Time ready = signature_ready(block, resident);
   if (ready > now()) return set_timer({fill_checked, block.value}, ready - now());
   finish_fill(block);
@@ -95,7 +100,7 @@ void TreeUpdater::finish_fill(BlockNumber block) {
   note("filled", {block.value});
   resident.state = Resident::State::verified;
   if (in_tree(block)) verify(block, resident);
-  apply_changed_entries(block, resident);
+  if (growth_.bring_up_to_date(block, resident.contents)) set_dirty(block, resident, true);
   if (resident.raises_for_read) write_back(block);
   // Each waiter holds the block, so it outlives all but the last of them.
   for (const Waiter& waiter : std::exchange(resident.waiters, {})) wake(waiter, block);
@@ -104,17 +109,28 @@ void TreeUpdater::finish_fill(BlockNumber block) {
 void TreeUpdater::verify(BlockNumber block, Resident& resident) {
   tally().add(verifications);
   const std::optional<Slot> parent = layout_.parent_of(block);
+  uint64_t entry = 0;
   if (const auto outdated = outdated_.find(block); outdated != outdated_.end()) {
-    resident.entry = outdated->second.signed_under;
+    entry = outdated->second.signed_under;
   } else if (parent) {
-    resident.entry = scheme_.tree->entry(*parent, store_.at(parent->block).contents);
+    entry = scheme_.tree->entry(*parent, store_.at(parent->block).contents);
   } else {
-    resident.entry = registers_.read(root_register + layout_.root_index(block));
+    entry = registers_.read(root_register + layout_.root_index(block));
   }
+  if (deferred_.remove(block)) {
+    // Writes since the leaf came have added the same to both sides.
+    if (resident.entry != entry) send(engine_port, TreeAlarm{block});
+  } else {
+    resident.entry = entry;
+    check_signature(block, resident);
+  }
+  if (parent) release(parent->block);
+}
+
+void TreeUpdater::check_signature(BlockNumber block, const Resident& resident) {
   const BlockWrite fetched{
       block, layout_.kind_of(block), resident.contents, {resident.fill.signature}};
   if (!scheme_.tree->agrees(fetched, resident.entry)) send(engine_port, TreeAlarm{block});
-  if (parent) release(parent->block);
 }
 
 }  // namespace secnvm::tree_updater

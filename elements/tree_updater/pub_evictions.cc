@@ -7,7 +7,8 @@ namespace secnvm::tree_updater {
 template <class Compare>
 CopyState TreeUpdater::copy_state(Slot slot, Compare same_value) const {
   const Resident* resident = store_.find(slot.block);
-  if (resident == nullptr || resident->state != Resident::State::verified) return {};
+  if (resident == nullptr) return {};
+  if (resident->state != Resident::State::verified && !deferred_.has(slot.block)) return {};
   return {resident->cached || resident->dirty, resident->dirty, resident->dirty_slots[slot.index],
           same_value(resident->contents, slot.index)};
 }

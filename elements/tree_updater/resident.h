@@ -38,6 +38,7 @@ struct Resident {
     Time parent_known{};
     bool parent_missed = false;
     Mac signature;
+    bool hashed = false;
   };
 
   // What most uses touch comes first, to share a line of the host's caches.

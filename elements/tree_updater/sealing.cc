@@ -74,7 +74,7 @@ void TreeUpdater::seal_write_back(Ticket ticket, const Job& job) {
   resident.write_back_pending = false;
   set_dirty(job.block, resident, false);
 
-  if (changed_entries_.find(job.block) != nullptr) changed_entries_.erase(job.block);
+  growth_.written_back(job.block);
   if (scheme_.recovery_aid && kind == BlockKind::tree) {
     scheme_.recovery_aid->node_written(job.block, commit);
   } else if (scheme_.tracks_counters() && kind == BlockKind::counter) {

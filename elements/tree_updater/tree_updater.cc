@@ -17,7 +17,8 @@ TreeUpdater::TreeUpdater(const Settings& settings)
       window_covers_queue_(window_covers_queue(settings)),
       misses_stall_(misses_stall(settings)),
       ideal_cache_(ideal_metadata_cache(settings)),
-      boot_image_(boot_image(settings)) {
+      boot_image_(boot_image(settings)),
+      deferred_(scheme_.shortcut ? max_deferred_checks(settings) : 0) {
   const Counters* counters = scheme_.tree ? scheme_.tree->write_counters() : nullptr;
   if (counters != nullptr && scheme_.tree->signer()->memoizable()) {
     memoization_.emplace(*counters, memo_statistics, tally(), settings, layout_.arity(), 1);
@@ -32,7 +33,10 @@ void TreeUpdater::on_start() {
   if (const std::optional<Alarm>& alarm = workspace.alarm())
     boot_journal.refuse(settings_, alarm->reason);
   scheme_.recovery_aid->resume(boot_image_, lost.covered());
-  for (const auto& [node, changes] : lost.changed_entries) changed_entries_[node] = changes;
+  for (const auto& [node, growth] : lost.growth) {
+    growth_.resume(node, growth);
+    store_[node].entry = scheme_.digest(node, scheme_.unpacked(node, boot_image_).contents);
+  }
   for (const auto& [node, contents] : lost.contents) {
     Resident& resident = store_[node];
     resident.state = Resident::State::verified;
@@ -68,6 +72,7 @@ void TreeUpdater::on_message(Port /*port*/, Message& message) {
 void TreeUpdater::on_timer(Timer timer) {
   switch (static_cast<TimerKind>(timer.kind)) {
     case fill_hashed:
+      store_.at({timer.subject}).fill.hashed = true;
       finish_fill_step({timer.subject});
       break;
     case fill_checked:
@@ -103,7 +108,7 @@ void TreeUpdater::on_report(Report& report) {
 }
 
 void TreeUpdater::serialize_state(Archive& archive) {
-  archive(scheme_, store_, registers_, changed_entries_, lookups_, waiting_fetches_,
+  archive(scheme_, store_, registers_, growth_, deferred_, lookups_, waiting_fetches_,
           fetches_in_flight_, next_job_, jobs_, unscheduled_, scheduling_epoch_, unsealed_,
           rootless_, pub_room_, last_stall_ended_, node_overflows_, outdated_,
           awaiting_overflow_place_);

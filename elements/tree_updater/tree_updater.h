@@ -16,6 +16,8 @@
 #include "policies/persist_queue.h"
 #include "policies/scheme.h"
 #include "tree_updater/declarations.h"
+#include "tree_updater/deferred_checks.h"
+#include "tree_updater/growth_table.h"
 #include "tree_updater/job.h"
 #include "tree_updater/resident.h"
 
@@ -67,6 +69,7 @@ class TreeUpdater final : public Unit {
   Time signature_ready(BlockNumber block, Resident& resident);
   void finish_fill(BlockNumber block);
   void verify(BlockNumber block, Resident& resident);
+  void check_signature(BlockNumber block, const Resident& resident);
   [[nodiscard]] bool in_tree(BlockNumber block) const;
 
   // jobs.cc
@@ -110,8 +113,10 @@ class TreeUpdater final : public Unit {
 
   // shortcut.cc
   void take_shortcut(BlockNumber child, Commit& commit);
-  void tell_parent(Slot slot, uint64_t digest, Commit& commit);
-  void apply_changed_entries(BlockNumber node, Resident& resident);
+  void tell_parent(Slot slot, uint64_t growth, Commit& commit);
+  void let_writes_ahead(BlockNumber block, Resident& resident);
+  [[nodiscard]] bool checks_itself(BlockNumber block, const Resident& resident) const;
+  void defer_check(BlockNumber leaf, Resident& resident);
 
   // write_counts.cc
   void count_write_in_parent(BlockNumber child, Commit& commit);
@@ -148,9 +153,9 @@ class TreeUpdater final : public Unit {
 
   Table<BlockNumber, Resident> store_;
   DurableImage registers_ = DurableImage::over(boot_image_);
-  // With the shortcut: the entries of each node that differ from its copy in NVM, the rest zero.
-  // They wait here while the node is on its way.
-  Table<BlockNumber, Block> changed_entries_;
+  // Both are empty without the shortcut.
+  GrowthTable growth_{scheme_};
+  DeferredChecks deferred_;
   // The cache answers in the order asked.
   std::deque<Waiter> lookups_;
   std::deque<BlockNumber> waiting_fetches_;

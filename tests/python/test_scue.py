@@ -52,10 +52,19 @@ def test_a_leaf_that_is_signed_beside_its_data_saves_a_hash_and_still_recovers()
         assert found["first_failure"] is None
         return found["run"]["stats"]["latency.write.tree_ns"]
 
-    beside = {"shortcut.hashes": 0}
-    assert hashing("scue", {}) > 0
-    assert hashing("scue", beside) == 0
-    assert hashing("bmf-ideal", beside) == hashing("bmf-ideal", {})
+    afterwards = {"shortcut.hashes": 1}
+    assert hashing("scue", {}) == 0
+    assert hashing("scue", afterwards) > 0
+    assert hashing("bmf-ideal", afterwards) == hashing("bmf-ideal", {})
+
+
+@pytest.mark.parametrize("scheme", ["scue", "scue-star", "scue-agit"])
+def test_no_attack_gets_through_while_writes_run_ahead_of_their_checks(scheme):
+    # One fetch at a time brings a leaf long before its ancestors.
+    settings = STRAINED | {"metadata_cache.max_misses": 1}
+    found = secnvm.attack(scheme, machine="scue", workload="hashmap", settings=settings, tries=6)
+    assert found["run"]["stats"]["tree.deferred_checks"] > 0
+    assert (found["missed"], found["failures"]) == (0, 0)
 
 
 def test_the_eager_tree_fails_for_its_root_and_only_at_some_points():

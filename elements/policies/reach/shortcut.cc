@@ -1,5 +1,5 @@
 // SCUE's shortcut update (§IV-A2). The running tree is lazy. A leaf's commit also adds its growth
-// to the recovery root, and a parent is read and updated only after its child's commit.
+// to the recovery root, and no write waits for a parent, which is updated after its child's commit.
 #include <algorithm>
 
 #include "policies/reach/reach.h"
@@ -9,12 +9,12 @@ namespace {
 
 const Count shortcut_hashes{policy_section,
                             "shortcut.hashes",
-                            "1",
+                            "0",
                             "0",
                             "1",
                             "With the shortcut, hashes that a write waits for after its data's "
-                            "MAC. With 0, the leaf's HMAC "
-                            "is made beside that MAC."};
+                            "MAC. With 0, the leaf's HMAC is made beside that MAC, so a write "
+                            "takes one hash in all, as in SCUE."};
 
 class Shortcut final : public Reach {
  public:

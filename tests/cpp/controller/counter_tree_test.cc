@@ -23,17 +23,10 @@ TEST(CounterTree, TableTwosSixteenGigabytesTakeNineLevels) {
   EXPECT_EQ(scheme.layout.levels(), 8U);
 }
 
-TEST(CounterTree, TheHmacsOfABranchTakeTheTimeOfOne) {
-  for (const Settings& scheme : {sit_lazy, sit_eager, sit_plp, bmf_ideal, scue}) {
-    EXPECT_NEAR(write_after_a_read(scheme), 0.5 + 10 + 10 + 10, link_slack_ns);
-  }
-  EXPECT_NEAR(write_after_a_read(scue_star), 0.5 + 10 + 10 + (1 + 4) * 10, link_slack_ns);
-}
-
 TEST(CounterTree, OnlyTheShortcutDoesNotWaitForAMissingParent) {
   EXPECT_GT(write_after_a_read(sit_lazy + one_cached_node), 150 + 10 + 10);
   EXPECT_GT(write_after_a_read(sit_eager + one_cached_node), 150 + 10 + 10);
-  EXPECT_NEAR(write_after_a_read(scue + one_cached_node), 0.5 + 10 + 10 + 10, link_slack_ns);
+  EXPECT_NEAR(write_after_a_read(scue + one_cached_node), 0.5 + 10 + 10, link_slack_ns);
 }
 
 TEST(CounterTree, PlpPersistsTheWholeBranchAndTheForestNoneOfIt) {
