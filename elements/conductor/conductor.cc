@@ -91,6 +91,7 @@ class Conductor final : public Unit {
   void collect(Report& report) {
     gathered_.statistics.combine(report.statistics);
     gathered_.waits.insert(gathered_.waits.end(), report.waits.begin(), report.waits.end());
+    keys_read_by_others_.insert(report.keys_read.begin(), report.keys_read.end());
     std::vector<std::string>& warnings = gathered_.warnings;
     for (std::string& warning : report.warnings) {
       if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) {
@@ -102,7 +103,7 @@ class Conductor final : public Unit {
 
   void conclude() {
     Outcome outcome{Outcome::Status::finished, "", gathered_.statistics.summary(),
-                    gathered_.warnings};
+                    gathered_.warnings, keys_read_by_others_};
     if (stall_.empty() && !gathered_.waits.empty() && !cut_short_) {
       stall_ = "the run stalled: work is left over";
     }
@@ -139,7 +140,7 @@ class Conductor final : public Unit {
 
   void serialize_state(Archive& archive) override {
     archive(warmed_up_, finished_, answers_due_, total_, at_last_progress_, phase_began_, drained_,
-            cut_short_, ended_, stall_, gathered_);
+            cut_short_, ended_, stall_, gathered_, keys_read_by_others_);
   }
 
   const Time interval_;
@@ -156,6 +157,7 @@ class Conductor final : public Unit {
   bool ended_ = false;
   std::string stall_;
   Report gathered_;
+  Settings::Keys keys_read_by_others_;
 };
 
 const bool registered = register_unit<Conductor>(

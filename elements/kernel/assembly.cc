@@ -32,6 +32,7 @@ std::unique_ptr<Unit> assemble(const UnitType& type, const Settings& settings) {
 
   std::unique_ptr<Unit> unit = type.make(settings);
   *assembly.statistics = const_cast<Statistics*>(&unit->statistics());
+  unit->report_reads_of(settings);
   return unit;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "kernel/message.h"
+#include "kernel/settings.h"
 
 namespace secnvm {
 
@@ -35,6 +36,7 @@ struct Outcome {
   std::string message;  // Who waits for what, or what is wrong with the input.
   Summary statistics;
   std::vector<std::string> warnings;
+  Settings::Keys keys_read{};  // By any unit.
 };
 
 class Host {

@@ -10,12 +10,10 @@
 #include "kernel/errors.h"
 #include "kernel/quantity.h"
 #include "kernel/section.h"
+#include "kernel/settings.h"
 #include "kernel/types.h"
 
 namespace secnvm {
-
-// Keys and values as text. A key that is absent has its default.
-using Settings = std::map<std::string, std::string>;
 
 class Parameter {
  public:

@@ -21,7 +21,13 @@ void Unit::start() {
 void Unit::serialize(Archive& archive) {
   archive(statistics_, activity_, halted_);
   if (observer_) archive(*observer_);
+  if (keys_read_) archive(*keys_read_);
   serialize_state(archive);
+}
+
+void Unit::finish(Outcome outcome) {
+  if (keys_read_) outcome.keys_read.insert(keys_read_->begin(), keys_read_->end());
+  host_->finish(std::move(outcome));
 }
 
 void Unit::tell_conductor(Message&& message) {
@@ -45,6 +51,7 @@ void Unit::obey(Message& message) {
         Report report;
         on_report(report);
         report.statistics = statistics_;
+        if (keys_read_) report.keys_read.assign(keys_read_->begin(), keys_read_->end());
         for (std::string& wait : report.waits) wait.insert(0, name_ + ": ");
         tell_conductor(std::move(report));
       });

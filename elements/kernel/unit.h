@@ -21,6 +21,8 @@ class Unit {
   // For hosts. To restore a checkpoint: make the unit from the same settings, attach it, and
   // load it through serialize() in place of start().
   void attach(Host& host, std::string name);
+  // Its report names the keys that have been read from these settings, if they are watched.
+  void report_reads_of(const Settings& settings) { keys_read_ = settings.keys_read(); }
   void observe(std::unique_ptr<Observer> observer) { observer_ = std::move(observer); }
   void start();
   void deliver(Port port, Message& message) {
@@ -80,8 +82,8 @@ class Unit {
   // Tells the watchdog that the workload has moved on.
   void note_progress() { ++activity_.progress; }
 
-  // For the conductor.
-  void finish(Outcome outcome) { host_->finish(std::move(outcome)); }
+  // For the conductor, whose own keys are added to those that were read.
+  void finish(Outcome outcome);
 
  private:
   void send_outgoing(Port port, Time delay) {
@@ -106,6 +108,7 @@ class Unit {
   Host* host_ = nullptr;
   std::unique_ptr<Observer> observer_;
   std::string name_;
+  std::shared_ptr<Settings::Keys> keys_read_;
   Statistics statistics_;
   Activity activity_;
   bool halted_ = false;

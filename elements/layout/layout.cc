@@ -17,7 +17,9 @@ Layout::Layout(const Settings& settings, const LayoutShape& shape)
                                       format_quantity(stripe, Dimension::size) +
                                       ", a counter block's data on each of nvm.channels");
   }
-  if (pub_size(settings) % block_bytes() != 0) {
+  // Without a PUB its room stays empty, and pub.size must not move the shadow table.
+  const uint64_t pub_bytes = pub_size(shape.has_pub ? settings : Settings{});
+  if (pub_bytes % block_bytes() != 0) {
     pub_size.refuse(settings,
                     "must be a multiple of block_bytes = " + std::to_string(block_bytes()));
   }
@@ -33,7 +35,7 @@ Layout::Layout(const Settings& settings, const LayoutShape& shape)
     if (nodes <= top_nodes && height() >= min_levels) break;
   }
   first_pub_ = level_starts_.back();
-  first_shadow_ = first_pub_ + pub_size(settings) / block_bytes();
+  first_shadow_ = first_pub_ + pub_bytes / block_bytes();
 }
 
 std::vector<BlockNumber> Layout::children_of(BlockNumber node) const {

@@ -54,6 +54,7 @@ struct LayoutShape {
 
   std::optional<uint64_t> counters_per_block;  // As many as split counters have, if not given.
   Root root = Root::hash;
+  bool has_pub = true;
 };
 
 class Layout {

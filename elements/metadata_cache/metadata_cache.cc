@@ -61,11 +61,13 @@ const std::vector<CacheStatistics> by_level = [] {
 class MetadataCache final : public Unit {
  public:
   explicit MetadataCache(const Settings& settings)
-      : latency_(latency(settings)),
+      : settings_(settings),
+        latency_(latency(settings.unwatched())),
         ideal_(ideal_metadata_cache(settings)),
         prefetcher_(prefetch_axis.make(settings)) {
     for (const BlockKind kind : {BlockKind::counter, BlockKind::mac, BlockKind::tree}) {
-      arrays_.emplace_back(metadata_cache_shape(settings, kind), replacement_axis.make(settings));
+      arrays_.emplace_back(metadata_cache_shape(settings.unwatched(), kind),
+                           replacement_axis.make(settings));
       if (unified_metadata_cache(settings)) break;
     }
   }
@@ -80,6 +82,7 @@ class MetadataCache final : public Unit {
   }
 
   void look_up(const CacheLookup& lookup) {
+    if (!std::exchange(looked_up_[index_of(lookup.kind)], true)) read_keys_of(lookup.kind);
     TagArray& tags = array_for(lookup.kind);
     const CacheWay wanted{lookup.block,   0, lookup.kind, lookup.level, lookup.dirty,
                           lookup.prefetch};
@@ -96,6 +99,12 @@ class MetadataCache final : public Unit {
     const bool was_prefetched = hit && std::exchange(way->prefetched, false);
     if (was_prefetched) tally().add(useful_prefetches);
     suggest({lookup.block, lookup.kind, lookup.level, hit, was_prefetched});
+  }
+
+  // The constructor only checks these keys. They have no effect on a scheme without such blocks.
+  void read_keys_of(BlockKind kind) const {
+    latency(settings_);
+    if (!ideal_) metadata_cache_shape(settings_, kind);
   }
 
   // Gives the block that lost its way, if one did.
@@ -124,14 +133,17 @@ class MetadataCache final : public Unit {
   TagArray& array_for(BlockKind kind) { return arrays_[arrays_.size() == 1 ? 0 : index_of(kind)]; }
 
   void serialize_state(Archive& archive) override {
+    archive(looked_up_);
     for (TagArray& tags : arrays_) archive(tags);
     if (prefetcher_) archive(*prefetcher_);
   }
 
+  const Settings settings_;
   const Time latency_;
   const bool ideal_;
   const std::unique_ptr<MetadataPrefetcher> prefetcher_;
   std::vector<TagArray> arrays_;
+  std::array<bool, 3> looked_up_{};  // In the order of by_kind.
 };
 
 const bool registered = register_unit<MetadataCache>(

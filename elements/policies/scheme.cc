@@ -6,7 +6,9 @@
 namespace secnvm {
 
 Scheme::Scheme(const Settings& settings)
-    : hash_time(hash_latency(settings)),
+    : hash_time(tree_axis(settings) != "none" || mac_axis(settings) != "none"
+                    ? hash_latency(settings)
+                    : Time{}),
       counters(Counters::make(settings, counter_format_axis)),
       pad(pad_axis.make(settings, KeyUse::pad)),
       mac(mac_axis.make(settings)),
@@ -14,10 +16,10 @@ Scheme::Scheme(const Settings& settings)
       tree(tree_axis.make(settings, counters.get())),
       digests(tree ? tree->digests() : nullptr),
       reach_policy(tree ? reach_axis.make(settings) : nullptr),
-      layout(settings, shape()),
       grouping(grouping_axis.make(settings)),
       counter_persistence(counter_persistence_axis.make(settings)),
       mac_persistence(mac_persistence_axis.make(settings)),
+      layout(settings, shape()),
       schedule(schedule_axis.make(settings)),
       recovery_aid(
           recovery_aid_axis.make(settings, layout, counter_persistence->recovers_by_trial())),
@@ -35,6 +37,7 @@ LayoutShape Scheme::shape() const {
   if (counters) shape.counters_per_block = counters->format().slots();
   if (tree && tree->signer() != nullptr) shape.root = LayoutShape::Root::node;
   if (tree && reach_policy->is_forest()) shape.root = LayoutShape::Root::forest;
+  shape.has_pub = has_pub();
   return shape;
 }
 

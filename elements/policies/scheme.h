@@ -36,11 +36,11 @@ class Scheme {
   // The tree's, if its nodes follow from its leaves.
   const Digests* const digests;
   const std::unique_ptr<const Reach> reach_policy;
-  const Layout layout;
   const std::unique_ptr<const Grouping> grouping;
-  // These four may have state, which belongs to the TreeUpdater.
+  // The persistences, the schedule and the aid may have state, which belongs to the TreeUpdater.
   const std::unique_ptr<Persistence> counter_persistence;
   const std::unique_ptr<Persistence> mac_persistence;
+  const Layout layout;
   const std::unique_ptr<Schedule> schedule;
   const std::unique_ptr<RecoveryAid> recovery_aid;
   // Levels 1 to this go into each write's commit, as in Triad-NVM.

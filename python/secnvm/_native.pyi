@@ -11,6 +11,9 @@ def load_plugin(path: str, /) -> None:
 def canonical(settings: dict[str, str], /) -> dict[str, str]:
     """Checks each value by itself, and gives the one spelling that results use."""
 
+def warning_about_unread(keys: list[str], /) -> str:
+    """In the words that a topology file's run uses too."""
+
 def crash_contract(settings: dict[str, str], /) -> str:
     """What the policies promise after a crash: any-instant, epoch or none."""
 
@@ -22,6 +25,13 @@ def describe_trace(settings: dict[str, str], path: str, /) -> dict[str, Any]:
 
 def convert_trace(settings: dict[str, str], path: str, out: str, /) -> list[str]:
     """Writes a trace in the binary format, and gives the warnings about the original."""
+
+class WatchedSettings:
+    """Settings that note which of their keys the model reads."""
+
+    def __init__(self, settings: dict[str, str], /) -> None: ...
+    @property
+    def keys_read(self) -> list[str]: ...
 
 class Verdict:
     """How one crash ended."""
@@ -38,7 +48,7 @@ class Verdict:
 class Explorer:
     """Winds a recorded run forward; see elements/explorer/explorer.h."""
 
-    def __init__(self, settings: dict[str, str], workload_cores: int, /) -> None: ...
+    def __init__(self, settings: WatchedSettings, workload_cores: int, /) -> None: ...
     @property
     def commits(self) -> int: ...
     def advance_to(self, point: int, /) -> None: ...

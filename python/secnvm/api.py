@@ -23,7 +23,8 @@ from secnvm.pipes import with_pipes_saved
 from secnvm.plan import RECORD_KEYS, Plan, contract_of, make_plan, policies
 from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, spelled_out, workload_names
 from secnvm.recording import SHORT_RUN, Recording, record
-from secnvm.results import Document, document, means, unlike_queues
+from secnvm.results import Document, document, means, unlike_queues, unread_warnings
+from secnvm.settings import chosen_keys
 from secnvm.traces import trace_convert as trace_convert
 from secnvm.traces import trace_info as trace_info
 
@@ -87,7 +88,7 @@ def run(
 
         return execute_with_timeline(plan, chosen, timeline, given)
 
-    return with_pipes_saved(given, settings, work)
+    return _warned(with_pipes_saved(given, settings, work), settings)
 
 
 def compare(
@@ -122,6 +123,7 @@ def compare(
         return _side_by_side(plans, len(chosen), choose_engine(engine, ranks, frontend))
 
     comparison = with_pipes_saved(traces, settings, work)
+    comparison["warnings"] += unread_warnings(chosen_keys(settings), comparison["runs"])
     return comparison if plots is None else comparison | {"plots": plot(comparison, plots)}
 
 
@@ -197,15 +199,23 @@ def _examined(
 ) -> Document:
     """Records a run, which is short unless `settings` say otherwise, and examines that."""
 
+    def findings_in(recording: Recording) -> Document:
+        return examine(recording) | {"unread_keys": recording.unread_keys()}
+
     def work(files: list[str]) -> Document:
         plan = make_plan(scheme, machine, workload, files, {**SHORT_RUN, **(settings or {})})
         with record(plan, engine) as recording:
-            findings = in_a_child(partial(examine, recording))
+            findings = in_a_child(partial(findings_in, recording))
         return document(
             scheme=plan.scheme, contract=plan.contract, **findings, run=recording.result
         )
 
-    return with_pipes_saved(traces, settings, work)
+    return _warned(with_pipes_saved(traces, settings, work), settings)
+
+
+def _warned(result: Document, settings: Settings | None) -> Document:
+    result["warnings"] += unread_warnings(chosen_keys(settings), [result])
+    return result
 
 
 def _listed(names: str | Iterable[str]) -> list[str]:

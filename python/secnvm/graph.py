@@ -81,6 +81,19 @@ def build_graph(config: Config) -> Graph:
     return graph
 
 
+def keys_that_shape_the_graph(config: Config) -> set[str]:
+    """Those that build_graph reads itself, which have an effect even if no unit reads them."""
+    keys = set()
+
+    class Watched(dict[str, str]):
+        def __getitem__(self, key: str) -> str:
+            keys.add(key)
+            return super().__getitem__(key)
+
+    build_graph(Watched(config))
+    return keys
+
+
 def add_conductor(graph: Graph, config: Config, front_ends: list[str]) -> None:
     """Comes last, since it is linked to every unit."""
     others = [unit.name for unit in graph.units if unit.name not in front_ends]

@@ -1,6 +1,6 @@
 """How a simulation ended, on either engine."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 
@@ -10,3 +10,4 @@ class Outcome:
     message: str  # Who waits for what, or what is wrong with the input.
     stats: dict[str, int | float]
     warnings: list[str]
+    keys_read: list[str] = field(default_factory=list)  # By any unit.

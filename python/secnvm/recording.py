@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from secnvm import _native
@@ -25,6 +25,8 @@ class Recording:
     plan: Plan  # With the names of the files.
     result: Document
     folder: Path
+    _explored: _native.WatchedSettings
+    _read_by_audits: set[str] = field(default_factory=set)
 
     @property
     def channels(self) -> int:
@@ -35,8 +37,13 @@ class Recording:
         return whole_number(self.plan.config, "seed")
 
     def explorer(self) -> _native.Explorer:
-        config = self.plan.config
-        return _native.Explorer(config, whole_number(config, "cores") if self.plan.workload else 0)
+        cores = whole_number(self.plan.config, "cores") if self.plan.workload else 0
+        return _native.Explorer(self._explored, cores)
+
+    def unread_keys(self) -> list[str]:
+        """Those that neither the run has read, nor any recovery or audit so far."""
+        read = self._read_by_audits.union(self._explored.keys_read)
+        return [key for key in self.result["unread_keys"] if key not in read]
 
     def covered_points(self) -> Sequence[int]:
         """The crash points that the contract covers, or all of them if it covers none."""
@@ -65,6 +72,7 @@ class Recording:
         outcome = run_embedded(graph, lambda _now_ps: None)
         if outcome.status == "bad_input":
             raise RuntimeError(f"the audit could not run: {outcome.message}")
+        self._read_by_audits.update(outcome.keys_read)
         return outcome
 
 
@@ -80,4 +88,4 @@ def record(plan: Plan, engine: Engine) -> Iterator[Recording]:
         recorded = replace(plan, config=config, graph=build_graph(config))
         result = execute(recorded, engine)
         result["config"] |= {key: plan.config[key] for key in RECORD_KEYS}
-        yield Recording(recorded, result, folder)
+        yield Recording(recorded, result, folder, _native.WatchedSettings(config))

@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, overload
 
-from secnvm import plugins
+from secnvm import _native, plugins
 from secnvm.catalog import VERSION
 from secnvm.config import trace_files
 from secnvm.engine import Engine
+from secnvm.graph import keys_that_shape_the_graph
 from secnvm.outcome import Outcome
 from secnvm.plan import Plan
 from secnvm.settings import typed
@@ -37,6 +38,7 @@ def run_result(
         [f"{CHANGED_POLICIES}'{plan.scheme}' as defined, since it has {changes}"] if changed else []
     )
     caveat = plan.machine_definition.preset.caveat
+    read = keys_that_shape_the_graph(plan.config).union(outcome.keys_read)
     return document(
         scheme=plan.scheme,
         changed_policies=changed,
@@ -52,6 +54,7 @@ def run_result(
         failure=failure_of(outcome),
         warnings=modified + ([caveat] if caveat else []) + outcome.warnings,
         config={key: typed(key, value) for key, value in plan.config.items()},
+        unread_keys=sorted(plan.config.keys() - read),
         stats=outcome.stats,
         host={"seconds": seconds, "peak_bytes": peak_bytes},
     )
@@ -94,6 +97,16 @@ def unlike_queues(runs: Sequence[Document]) -> list[str]:
         for key in ("wpq.merge", "wpq.two_step")
         if len({run["config"][key] for run in runs}) > 1
     ]
+
+
+def unread_warnings(chosen: Iterable[str], results: Iterable[Document | None]) -> list[str]:
+    """Names the chosen keys that none of the runs read. One with no result may have read any."""
+    unread = set(chosen)
+    for result in results:
+        unread.intersection_update(result["unread_keys"] if result else ())
+        if not unread:
+            break
+    return [_native.warning_about_unread(sorted(unread))] if unread else []
 
 
 def means(by_workload: Sequence[Sequence[Document]]) -> list[Document]:

@@ -21,6 +21,12 @@ def chosen_settings(settings: Settings | None) -> Config:
     return {key: _as_text(key, value) for key, value in known.items()}
 
 
+def chosen_keys(settings: Settings | None) -> set[str]:
+    """The keys that the user expects an effect of: none, if they hand back a whole `config`."""
+    keys = set(chosen_settings(settings))
+    return set() if keys == PARAMETERS.keys() else keys
+
+
 def typed(key: str, value: str) -> int | bool | str:
     """A value in canonical spelling, as results hold it."""
     kind = PARAMETERS[key]["kind"]

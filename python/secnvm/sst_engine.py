@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import fields
 from pathlib import Path
 
 from secnvm import plugins
@@ -87,7 +88,7 @@ def read_outcome(folder: Path) -> Outcome | None:
     saved = json.loads(text)
     if saved["format"] != _OUTCOME_FORMAT:
         raise InputError("libsecnvm.so is from another version of secnvm: build it again")
-    return Outcome(saved["status"], saved["message"], saved["stats"], saved["warnings"])
+    return Outcome(*(saved[member.name] for member in fields(Outcome)))
 
 
 def _mpirun() -> list[str]:

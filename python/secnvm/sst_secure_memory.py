@@ -13,7 +13,7 @@ from secnvm.presets import DEFAULT_MACHINE
 from secnvm.quantities import count
 from secnvm.sst_parts import Port
 from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_channel
-from secnvm.sst_topology import add_units, feed_group, link_latency
+from secnvm.sst_topology import add_units, expect_reads, feed_group, link_latency
 
 
 class SecureMemory:
@@ -95,4 +95,6 @@ def add_secure_memory(
             "memory.warmup_time": str(warmup_time),
             "memory.warmup_requests": str(warmup_requests),
         }
-        return SecureMemory(config, own, fed, outcome_file)
+        memory = SecureMemory(config, own, fed, outcome_file)
+    expect_reads(memory.components, config, settings)
+    return memory

@@ -9,18 +9,22 @@ from typing import Any
 import sst  # type: ignore[import-not-found]
 
 from secnvm.catalog import PARAMETERS
-from secnvm.config import Settings, Traces, configure
+from secnvm.config import Config, Settings, Traces, configure
 from secnvm.definitions import Named
 from secnvm.errors import InputError, exit_on_bad_input, known_name, quoted
-from secnvm.graph import FRONTENDS, Graph, Partition, Unit, build_graph
+from secnvm.graph import FRONTENDS, Graph, Partition, Unit, build_graph, keys_that_shape_the_graph
 from secnvm.presets import DEFAULT_MACHINE
+from secnvm.settings import chosen_keys
 from secnvm.sst_ariel import add_feed
 from secnvm.sst_caches import add_caches
 from secnvm.sst_elements import find_library, require
 from secnvm.sst_graph import load_graph, place_partitions
+from secnvm.sst_names import guard_component_names
 from secnvm.sst_parts import Components, Parts, Place, Port
 from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_group
 from secnvm.sst_stock_memory import add_stock_memory
+
+guard_component_names()
 
 
 def add_machine(
@@ -34,8 +38,11 @@ def add_machine(
 ) -> Components:
     """Adds what `secnvm run` would simulate."""
     with exit_on_bad_input():
-        graph = build_graph(configure(scheme, machine, workload, traces, settings))
-    return add_graph(graph, outcome_file, frontend)
+        config = configure(scheme, machine, workload, traces, settings)
+        graph = build_graph(config)
+    components = add_graph(graph, outcome_file, frontend)
+    expect_reads(components, config, settings)
+    return components
 
 
 def add_graph(
@@ -88,6 +95,12 @@ def add_units(graph: Graph, outcome_file: str | os.PathLike[str]) -> Components:
         if partitions[link.a.unit] == partitions[link.b.unit]:
             joint.setNoCut()
     return components
+
+
+def expect_reads(components: Components, config: Config, settings: Settings | None) -> None:
+    """Has the conductor warn of the user's keys that no unit reads."""
+    keys = chosen_keys(settings) - keys_that_shape_the_graph(config)
+    components["conductor"].addParam("sst.chosen_keys", " ".join(sorted(keys)))
 
 
 def feed_group(ariel: Any, group: Unit, control: Any, latency: str) -> list[Port]:

@@ -1,5 +1,6 @@
 """The units and links that a configuration becomes."""
 
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -11,6 +12,7 @@ import secnvm
 from secnvm.config import configure
 from secnvm.engine import run_embedded
 from secnvm.graph import build_graph
+from support import SHORT
 
 WIDE = {"cores": 4, "core_groups": 2, "nvm.channels": 4, "interconnect.latency": "7ns"}
 
@@ -60,6 +62,43 @@ def test_two_units_of_one_name_are_refused():
     graph.add("channel0.nvm", "Nvm", configure("insecure"), ("channel", 0))
     with pytest.raises(secnvm.InputError, match=r"2 units called 'channel0\.nvm'"):
         run_embedded(graph, print)
+
+
+def unit_named(graph, name):
+    return next(unit for unit in graph.units if unit.name == name)
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "value", "message"),
+    [
+        ("channel0.wpq", "wpq.entries", "16", "'64' in channel0.engine, but '16' in channel0.wpq"),
+        ("channel3.nvm", "block_bytes", "64", "'128' in group0, but '64' in channel3.nvm"),
+        ("group1", "workload", "queue", "'btree' in group0, but 'queue' in group1"),
+        # The unit would refuse this, in words that hide the cause.
+        ("channel0.pub", "policy.mac", "none", "'separate' in channel0.engine, but 'none' in"),
+    ],
+)
+def test_units_that_disagree_on_a_key_are_refused(name, key, value, message):
+    graph = graph_of("thoth", WIDE)
+    unit_named(graph, name).settings[key] = value
+    with pytest.raises(secnvm.InputError, match=re.escape(f"{key} is {message}")):
+        run_embedded(graph, print)
+
+
+def test_a_unit_that_is_not_given_a_key_has_its_default():
+    graph = graph_of("insecure", {"seed": 7})
+    del unit_named(graph, "channel0.nvm").settings["seed"]
+    with pytest.raises(secnvm.InputError, match=r"'7' in group0, but '1' in channel0\.nvm"):
+        run_embedded(graph, print)
+
+
+def test_another_spelling_of_a_value_is_no_disagreement():
+    graph = graph_of("anubis", SHORT)
+    expected = run_embedded(graph, print)
+    unit_named(graph, "channel0.wpq").settings["counter_cache.size"] = "65536B"
+    unit_named(graph, "channel0.engine").settings["policy.mac"] = "Separate"
+    del unit_named(graph, "channel0.nvm").settings["seed"]
+    assert run_embedded(graph, print) == expected
 
 
 def test_a_graph_needs_neither_the_native_module_nor_other_packages():

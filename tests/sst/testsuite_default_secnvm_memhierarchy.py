@@ -50,7 +50,8 @@ class Prospero(StockCase):
         # Prospero's first page is at 0x1000.
         journal, trace = self.folder / "journal", self.write("t.txt", "W 0x1040\nF 0x1040\nS\n")
         self.stats("insecure", {"block_bytes": 64, "wpq.journal": journal}, "--trace", trace)
-        boot = f'memory.components["channel0.nvm"].addParam("boot.journal", "{journal}")\n'
+        boot = 'for unit in ("tree_updater", "nvm"):\n'
+        boot += f'  memory.components["channel0." + unit].addParam("boot.journal", "{journal}")\n'
         changes = ('"anubis"', '"insecure"'), ("controller = ", f"{boot}controller = ")
         done = self.sst(*self.topology_with("", *changes, lines=3))
         self.expect_status(done, 1)

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "hosts/agreement.h"
 #include "kernel/assembly.h"
 #include "kernel/text.h"
 #include "timeline/unit_log.h"
@@ -98,6 +99,7 @@ class EmbeddedHost::Seat final : public Host {
   }
 
   void make_unit() {
+    node_.settings = node_.settings.watched();
     unit_ = assemble(type_, node_.settings);
     unit_->attach(*this, node_.name);
     unit_->observe(make_unit_log(node_.settings));
@@ -117,6 +119,12 @@ class EmbeddedHost::Seat final : public Host {
 };
 
 EmbeddedHost::EmbeddedHost(const Graph& graph) {
+  std::vector<UnitValues> values;
+  values.reserve(graph.units.size());
+  for (const Graph::Node& node : graph.units) {
+    values.push_back(values_of(node.name, unit_type(node.type).sections, node.settings));
+  }
+  require_agreement(values);
   for (const Graph::Node& node : graph.units) {
     seats_.push_back(std::make_unique<Seat>(*this, seats_.size(), node));
   }

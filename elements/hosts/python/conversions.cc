@@ -50,6 +50,8 @@ nb::list from_texts(const std::vector<std::string>& texts) {
   return list;
 }
 
+nb::list from_keys(const Settings::Keys& keys) { return from_texts({keys.begin(), keys.end()}); }
+
 nb::object from_outcome(const Outcome& outcome) {
   constexpr std::array statuses = {"finished", "stalled", "bad_input"};
   nb::dict stats;
@@ -59,7 +61,7 @@ nb::object from_outcome(const Outcome& outcome) {
 
   const nb::object make = nb::module_::import_("secnvm.outcome").attr("Outcome");
   return make(statuses.at(static_cast<size_t>(outcome.status)), from_text(outcome.message), stats,
-              from_texts(outcome.warnings));
+              from_texts(outcome.warnings), from_keys(outcome.keys_read));
 }
 
 }  // namespace secnvm

@@ -75,8 +75,8 @@ void bind_explorer(nb::module_& module) {
 
   nb::class_<Explorer>(module, "Explorer")
       .def("__init__",
-           [](Explorer* explorer, const nb::dict& settings, uint64_t workload_cores) {
-             new (explorer) Explorer(to_settings(settings), workload_cores);
+           [](Explorer* explorer, const Settings& settings, uint64_t workload_cores) {
+             new (explorer) Explorer(settings, workload_cores);
            })
       .def_prop_ro("commits", &Explorer::commits)
       .def("advance_to", &Explorer::advance_to)

@@ -2,6 +2,7 @@
 #include "hosts/declarations.h"
 #include "hosts/plugins.h"
 #include "hosts/python/bindings.h"
+#include "hosts/unread_keys.h"
 #include "policies/scheme.h"
 
 namespace secnvm {
@@ -22,6 +23,17 @@ nb::dict canonical(const nb::dict& given) {
 void bind_settings(nb::module_& module) {
   module.def("load_plugin", [](nb::handle path) { load_plugin(to_text(path)); });
   module.def("canonical", canonical);
+  module.def("warning_about_unread", [](const nb::list& given) {
+    std::vector<std::string> keys;
+    for (const nb::handle key : given) keys.push_back(to_text(key));
+    return from_text(warning_about_unread(keys));
+  });
+  nb::class_<Settings>(module, "WatchedSettings")
+      .def("__init__",
+           [](Settings* settings, const nb::dict& given) {
+             new (settings) Settings(to_settings(given).watched());
+           })
+      .def_prop_ro("keys_read", [](const Settings& self) { return from_keys(*self.keys_read()); });
   module.def("crash_contract", [](const nb::dict& settings) {
     return from_text(crash_contract(to_settings(settings)));
   });

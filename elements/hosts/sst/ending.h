@@ -11,7 +11,7 @@ enum class ExitStatus { fine = 0, failed = 1, bad_input = 2 };
 // Lets SST shut down in order and write its statistics first.
 void exit_later_with(ExitStatus status);
 
-// Ends a failed run that other components would keep going, from setup() on. They get to clean up
+// Ends a failed run that other components would keep going, from init() on. They get to clean up
 // first, which is how Ariel comes to end the program that it follows.
 [[noreturn]] void stop_sst(ExitStatus status, const std::string& message = "");
 

@@ -9,6 +9,7 @@
 #include <iostream>
 #include <sstream>
 
+#include "hosts/unread_keys.h"
 #include "kernel/text.h"
 
 namespace secnvm {
@@ -41,18 +42,26 @@ std::string json_string(const std::string& text) {
   return out.str() + '"';
 }
 
+template <class Texts>
+std::string json_list(const Texts& texts) {
+  std::vector<std::string> items;
+  items.reserve(texts.size());
+  for (const std::string& text : texts) items.push_back(json_string(text));
+  return "[" + joined(items, ", ") + "]";
+}
+
 std::string as_json(const Outcome& outcome) {
   constexpr std::array statuses = {"finished", "stalled", "bad_input"};
-  std::vector<std::string> warnings;
-  for (const std::string& warning : outcome.warnings) warnings.push_back(json_string(warning));
   std::vector<std::string> stats;
   for (const auto& [name, value] : outcome.statistics) {
     stats.push_back("\n  " + json_string(name) + ": " + number(value));
   }
   return "{\"format\": " + std::to_string(outcome_format) +
          ",\n \"status\": " + json_string(statuses[static_cast<size_t>(outcome.status)]) +
-         ",\n \"message\": " + json_string(outcome.message) + ",\n \"warnings\": [" +
-         joined(warnings, ", ") + "],\n \"stats\": {" + joined(stats, ",") + "}}\n";
+         ",\n \"message\": " + json_string(outcome.message) +
+         ",\n \"warnings\": " + json_list(outcome.warnings) +
+         ",\n \"keys_read\": " + json_list(outcome.keys_read) + ",\n \"stats\": {" +
+         joined(stats, ",") + "}}\n";
 }
 
 void write_outcome_file(const Settings& settings, const std::string& text) {
@@ -100,6 +109,16 @@ ExitStatus print_outcome(const Outcome& outcome) {
 }
 
 }  // namespace
+
+void warn_of_unread_keys(Outcome& outcome, const Settings& settings) {
+  if (outcome.status == Outcome::Status::bad_input) return;
+  std::vector<std::string> unread;
+  std::istringstream chosen(chosen_keys(settings));
+  for (std::string key; chosen >> key;) {
+    if (outcome.keys_read.count(key) == 0) unread.push_back(key);
+  }
+  if (!unread.empty()) outcome.warnings.push_back(warning_about_unread(unread));
+}
 
 void prepare_outcome_file(const Settings& settings) { write_outcome_file(settings, ""); }
 

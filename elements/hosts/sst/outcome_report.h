@@ -17,6 +17,12 @@ inline const Text outcome_file{
     sst_section, "sst.outcome_file", "",
     "Where to write the run's status, warnings and statistics as JSON. Empty for nowhere."};
 
+inline const Text chosen_keys{
+    sst_section, "sst.chosen_keys", "",
+    "The keys that the user set, with spaces between. Those that no unit reads get a warning."};
+
+void warn_of_unread_keys(Outcome& outcome, const Settings& settings);
+
 // Empties the file, so that a wrong path shows before the run and no older result outlives it.
 void prepare_outcome_file(const Settings& settings);
 

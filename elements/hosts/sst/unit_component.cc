@@ -30,15 +30,18 @@ struct LinkLatency : SST::Link {
   static SST::SimTime_t of(SST::Link& link) { return (link.*&LinkLatency::getLatency)(); }
 };
 
+// All but the timeline's, since each unit has a log of its own, or none.
+std::vector<const Section*> sections_to_agree_on(const UnitType& type) {
+  std::vector<const Section*> sections = type.sections;
+  if (is_conductor(type)) sections.insert(sections.end(), {&sst_section, &cores_section});
+  return sections;
+}
+
 }  // namespace
 
 std::vector<const Parameter*> parameters_under_sst(const UnitType& type) {
-  std::vector<const Section*> sections = type.sections;
-  if (is_conductor(type)) {
-    sections.insert(sections.end(), {&sst_section, &cores_section});
-  } else {
-    sections.push_back(&timeline_section);
-  }
+  std::vector<const Section*> sections = sections_to_agree_on(type);
+  if (!is_conductor(type)) sections.push_back(&timeline_section);
   std::vector<const Parameter*> parameters;
   for (const Section* section : sections) {
     parameters.insert(parameters.end(), section->parameters().begin(), section->parameters().end());
@@ -46,7 +49,7 @@ std::vector<const Parameter*> parameters_under_sst(const UnitType& type) {
   return parameters;
 }
 
-void check_settings(const std::string& name, const UnitType& type, const Settings& settings) {
+UnitValues check_settings(const std::string& name, const UnitType& type, const Settings& settings) {
   std::vector<std::string> keys;
   for (const Parameter* parameter : parameters_under_sst(type)) keys.push_back(parameter->key());
   for (const auto& [key, value] : settings) {
@@ -58,6 +61,7 @@ void check_settings(const std::string& name, const UnitType& type, const Setting
   for (const Parameter* parameter : parameters_under_sst(type)) {
     static_cast<void>(parameter->canonical(settings));
   }
+  return values_of(name, sections_to_agree_on(type), settings);
 }
 
 UnitComponent::UnitComponent(SST::ComponentId_t id, SST::Params& params, const UnitType& type)
@@ -70,7 +74,7 @@ UnitComponent::UnitComponent(SST::ComponentId_t id, SST::Params& params, const U
     primaryComponentDoNotEndSim();
   }
   try {
-    check_settings(getName(), type, settings_);
+    values_ = check_settings(getName(), type, settings_);
     prepare_outcome_file(settings_);
     make_unit();
   } catch (const InputError& error) {
@@ -118,6 +122,7 @@ void UnitComponent::refuse(const std::string& port, const std::string& reason) c
 }
 
 void UnitComponent::make_unit() {
+  settings_ = settings_.watched();
   unit_ = assemble(*type_, settings_);
   unit_->attach(*this, getName());
   unit_->observe(make_unit_log(settings_));
@@ -142,6 +147,32 @@ void UnitComponent::run(Action action) {
   } catch (const InputError& error) {
     // A unit reports its own to the conductor, so this one is the conductor's.
     finish({Outcome::Status::bad_input, error.what(), {}, {}});
+  }
+}
+
+void UnitComponent::init(unsigned phase) {
+  if (is_conductor(*type_)) {
+    if (phase == 1) compare_values();
+  } else if (phase == 0) {
+    links_[control_port.kind][0]->sendUntimedData(new Envelope<UnitValues>(std::move(values_)));
+  }
+}
+
+// SST is stopped before any setup(), from which on a unit or a stock component could trip over
+// the difference.
+void UnitComponent::compare_values() {
+  std::vector<UnitValues> all = {std::move(values_)};
+  for (const std::vector<SST::Link*>& of_a_kind : links_) {
+    for (SST::Link* link : of_a_kind) {
+      const std::unique_ptr<SST::Event> event{link->recvUntimedData()};
+      auto* envelope = dynamic_cast<Envelope<UnitValues>*>(event.get());
+      if (envelope != nullptr) all.push_back(std::move(envelope->content()));
+    }
+  }
+  try {
+    require_agreement(all);
+  } catch (const InputError& error) {
+    stop_sst(report_outcome(Outcome{Outcome::Status::bad_input, error.what(), {}, {}}, settings_));
   }
 }
 
@@ -207,6 +238,7 @@ void UnitComponent::set_timer(Timer timer, Time delay) {
 }
 
 void UnitComponent::finish(Outcome outcome) {
+  warn_of_unread_keys(outcome, settings_);
   outcome_ = std::move(outcome);
   stopped_ = true;
   if (completing_) return;
@@ -273,7 +305,7 @@ void UnitComponent::serialize_order(Serializer& ser) {
   }
   if (outcome_) {
     serialize_archived(ser, outcome_->status, outcome_->message, outcome_->statistics,
-                       outcome_->warnings);
+                       outcome_->warnings, outcome_->keys_read);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <sst/core/link.h>
 // clang-format on
 
+#include "hosts/agreement.h"
 #include "hosts/sst/events.h"
 #include "hosts/sst/statistics_feed.h"
 #include "kernel/unit_type.h"
@@ -15,13 +16,15 @@ namespace secnvm {
 
 // The type's own and the timeline's, or for the conductor those that exist under SST only.
 std::vector<const Parameter*> parameters_under_sst(const UnitType& type);
-// Refuses an unknown key or a wrong value, even one that the unit would not read.
-void check_settings(const std::string& name, const UnitType& type, const Settings& settings);
+// Refuses an unknown key or a wrong value, even one that the unit would not read. Gives what the
+// unit tells the conductor in the first phase of init().
+UnitValues check_settings(const std::string& name, const UnitType& type, const Settings& settings);
 
 class UnitComponent : public SST::Component, private Host {
  public:
   UnitComponent(SST::ComponentId_t id, SST::Params& params, const UnitType& type);
 
+  void init(unsigned phase) override;
   void setup() override;
   void complete(unsigned phase) override;
   void finish() override;
@@ -52,6 +55,7 @@ class UnitComponent : public SST::Component, private Host {
   [[noreturn]] void refuse(const std::string& port, const std::string& reason) const;
   void make_unit();
   void register_counters();
+  void compare_values();
 
   void on_message(SST::Event* event, uint32_t port_order);
   void on_timer(SST::Event* event);
@@ -64,6 +68,7 @@ class UnitComponent : public SST::Component, private Host {
   Settings settings_;
   std::unique_ptr<Unit> unit_;  // Null if the settings were refused.
   std::string refusal_;
+  UnitValues values_;  // Until init() is over.
 
   SST::TimeConverter picosecond_;
   std::vector<std::vector<SST::Link*>> links_;  // By kind, then index.

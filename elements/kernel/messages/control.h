@@ -41,13 +41,14 @@ struct Report {
   Statistics statistics;
   std::vector<std::string> warnings;
   std::vector<std::string> waits;
+  std::vector<std::string> keys_read;
 
   // "3 commits wait for room", unless there are none.
   void add_wait(size_t count, const std::string& what) {
     if (count > 0) waits.push_back(std::to_string(count) + " " + what);
   }
 
-  void serialize(Archive& archive) { archive(statistics, warnings, waits); }
+  void serialize(Archive& archive) { archive(statistics, warnings, waits, keys_read); }
 };
 
 // A unit met bad input while running, such as a wrong line in a trace.

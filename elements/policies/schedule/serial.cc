@@ -1,12 +1,14 @@
 // One update at a time, level after level.
 #include "policies/schedule/schedule.h"
+#include "policies/tree/integrity_tree.h"
 
 namespace secnvm {
 namespace {
 
 class Serial final : public Schedule {
  public:
-  explicit Serial(const Settings& settings) : hash_(hash_latency(settings)) {}
+  explicit Serial(const Settings& settings)
+      : hash_(tree_axis(settings) != "none" ? hash_latency(settings) : Time{}) {}
 
   Booking book(Time now, const TreeUpdate& update) override {
     free_at_ = std::max(free_at_ + update.stall, now) + update.hashes * hash_;

@@ -1,13 +1,13 @@
 """The runs behind a reproduction. They are asked for first, then done together, and then read."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from secnvm.results import Document, pub_turnovers_in_warmup
-from secnvm.sweeps.batch import run_grids
+from secnvm.sweeps.batch import Batch, run_grids
 from secnvm.sweeps.grid import Grid, described, make_grid
-from secnvm.sweeps.jobs import ONE_RECOVERY, RUN, run_in
+from secnvm.sweeps.jobs import ONE_RECOVERY, RUN, Job, run_in
 from secnvm.sweeps.store import Store
 from secnvm.sweeps.tasks import Workers
 
@@ -30,6 +30,7 @@ class Seeds:
 class Runs:
     def __init__(self) -> None:
         self._asked: dict[str, Seeds] = {}
+        self._done: list[tuple[Batch, Job]] = []
         self.ran = 0
         self.warnings: list[str] = []
 
@@ -45,11 +46,16 @@ class Runs:
         self.warnings += batch.warnings
         for seeds in waiting:
             for labels, job in zip(seeds.grid.labels, seeds.grid.jobs, strict=True):
+                self._done.append((batch, job))
                 result = batch.result(job)
                 outcome = _outcome(result) if result else Outcome(failure=batch.error(job))
                 if outcome.failure:
                     outcome.failure += f" ({described(labels)})"
                 seeds.outcomes.append(outcome)
+
+    def results(self) -> Iterator[Document | None]:
+        """Read from the store again, one at a time."""
+        return (batch.result(job) for batch, job in self._done)
 
 
 def _outcome(result: Document) -> Outcome:

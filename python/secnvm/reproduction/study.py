@@ -18,7 +18,7 @@ from secnvm.reproduction.runs import Runs, remarks
 from secnvm.reproduction.setups import Setup
 from secnvm.reproduction.verdicts import FINDINGS, NOT_MEASURED, VERDICTS, verdict
 from secnvm.reproduction.wording import verdict_text
-from secnvm.results import Document, document
+from secnvm.results import Document, document, unread_warnings
 from secnvm.sweeps.store import Store
 from secnvm.sweeps.tasks import Workers
 
@@ -46,6 +46,7 @@ class Study:
         variants = [variant for each in experiments for variant in each["variants"]]
         failed = list(dict.fromkeys(run for each in papers + variants for run in each["failed"]))
         warnings = [f"{each['name']}: {text}" for each in papers for text in each["warnings"]]
+        warnings += unread_warnings(request.settings, runs.results())
         return document(
             command=request.command,
             scale=request.scale,

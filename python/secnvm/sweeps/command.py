@@ -8,7 +8,7 @@ from pathlib import Path
 
 from secnvm.errors import InputError
 from secnvm.pictures.plot import plot, writable_folder
-from secnvm.results import Document, unlike_queues
+from secnvm.results import Document, unlike_queues, unread_warnings
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import Description, Grid, Labels, described, make_grid
 from secnvm.sweeps.rows import tidy_rows
@@ -44,6 +44,8 @@ def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers, plots: boo
             writable_folder(Path(out, _PLOTS))
         batch = run_grids([grid], store, workers)
         rows = tidy_rows(grid, batch)
+        chosen = {key for job in grid.jobs for key in job.changes}
+        unread = unread_warnings(chosen, map(batch.result, grid.jobs))
         table = table_of(grid, rows, _unfair(grid))
         files = save_tables(table, store)
     warnings = _each_once(grid.labels, (row["warnings"] for row in rows))
@@ -55,7 +57,7 @@ def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers, plots: boo
         "stale": batch.stale,
         "failures": sum(bool(row["failure"]) for row in rows),
         "failed": failed,
-        "warnings": batch.warnings + table["caveats"] + warnings,
+        "warnings": batch.warnings + table["caveats"] + unread + warnings,
     }
 
 

@@ -32,7 +32,8 @@ class ArielFeed final : public ArielFrontend, private Host {
     size_t issue_width = 1;
     std::string clock = core_frequency.default_text();
     try {
-      check_settings(getName(), ArielGroup::type(), settings);
+      values_ = check_settings(getName(), ArielGroup::type(), settings);
+      settings = settings.watched();
       issue_width = core_issue_width(settings);
       clock = std::to_string(core_frequency(settings).cycles(1).count()) + "ps";
       group_ = make_group(settings, cores, queue_length);
@@ -52,7 +53,9 @@ class ArielFeed final : public ArielFrontend, private Host {
   }
 
   SST::ArielComponent::ArielTunnel* getTunnel() override { return &tunnel_->ariel_end(); }
-  void init(unsigned /*phase*/) override {}
+  void init(unsigned phase) override {
+    if (phase == 0) control_->sendUntimedData(new Envelope<UnitValues>(std::move(values_)));
+  }
 
  private:
   std::unique_ptr<ArielGroup> make_group(const Settings& settings, size_t cores,
@@ -126,6 +129,7 @@ class ArielFeed final : public ArielFrontend, private Host {
   std::unique_ptr<ArielGroup> group_;
   StatisticsFeed counters_;
   std::string refusal_;
+  UnitValues values_;  // Until init() is over.
   PortRoll roll_;
   bool started_ = false;
   bool timer_set_ = false;

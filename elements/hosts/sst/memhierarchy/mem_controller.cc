@@ -67,6 +67,7 @@ class MemController final : public UnitComponent, private Caches {
   }
 
   void init(unsigned phase) override {
+    UnitComponent::init(phase);
     link_->init(phase);
     if (phase == 0) {
       const uint64_t line = boundary_ != nullptr ? boundary_->map().block_bytes() : max_block_bytes;

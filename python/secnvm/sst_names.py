@@ -1,0 +1,48 @@
+"""Makes a second component of one name bad input. Runs inside sst's own interpreter.
+
+SST's own answer is a fatal error with a backtrace and status 1, which Python cannot catch.
+"""
+
+from typing import Any
+
+import sst  # type: ignore[import-not-found]
+
+from secnvm.errors import InputError, exit_on_bad_input, quoted
+
+_component, _push, _pop = sst.Component, sst.pushNamePrefix, sst.popNamePrefix
+# SST puts these before each new name, and has no way to ask for them.
+_prefixes: list[str] = []
+
+
+def guard_component_names() -> None:
+    """Covers the components that the topology file makes itself, from now on."""
+    sst.Component, sst.pushNamePrefix, sst.popNamePrefix = Component, _push_prefix, _pop_prefix
+
+
+class _StandsForComponent(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return isinstance(instance, _component)
+
+
+class Component(metaclass=_StandsForComponent):
+    """Gives a real sst.Component, a type that allows no subclass."""
+
+    def __new__(cls, name: str, element: str) -> Any:
+        full_name = ".".join([*filter(None, _prefixes), name])
+        with exit_on_bad_input():
+            if sst.findComponentByName(full_name) is not None:
+                raise InputError(
+                    f"the topology has two components called {quoted(full_name)}; rename one, "
+                    "or call sst.pushNamePrefix before adding a second machine"
+                )
+        return _component(name, element)
+
+
+def _push_prefix(prefix: str) -> None:
+    _push(prefix)
+    _prefixes.append(prefix)
+
+
+def _pop_prefix() -> None:
+    _pop()
+    del _prefixes[-1:]
