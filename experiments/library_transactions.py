@@ -35,7 +35,7 @@ def ciphertext_shares(traces: list[str], block_bytes: int) -> tuple[float, float
     """Of all writes, and of those that remain without the re-encrypted blocks."""
     stats = secnvm.run("anubis", traces=traces, settings={"block_bytes": block_bytes})["stats"]
     data, total = stats["nvm.writes.data"], stats["nvm.writes.total"]
-    again = stats["counters.reencrypted_blocks"]
+    again = stats["nvm.data_writes.reencrypted"]
     return data / total, (data - again) / (total - again)
 
 

@@ -55,7 +55,8 @@ class Scheduler {
   [[nodiscard]] size_t started_entries() const { return started_.size(); }
 
   void serialize(Archive& archive) {
-    archive(pools_, burst_ended_, has_banks_, banks_, occupied_, started_, awaited_, next_turn_);
+    for (Pool& pool : pools_) archive(pool);
+    archive(burst_ended_, has_banks_, banks_, occupied_, started_, awaited_, next_turn_);
   }
 
  private:

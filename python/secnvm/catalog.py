@@ -43,6 +43,8 @@ class Statistic(TypedDict):
 
 # In the order of BlockKind, by which logs number them.
 BLOCK_KINDS = ("data", "counter", "mac", "tree", "pub", "shadow")
+# The two parts of nvm.writes.data.
+PROGRAM_WRITES, REENCRYPTED_WRITES = "nvm.data_writes.program", "nvm.data_writes.reencrypted"
 UNIT_TYPES: dict[str, UnitType] = {}
 STATISTICS: dict[str, Statistic] = {}
 # The keys that users set. The others tell a unit where it sits, or set up an audit.

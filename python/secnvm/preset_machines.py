@@ -61,8 +61,6 @@ _SCUE_MACHINE = {
     "cores": "8",
     "core.frequency": "2GHz",
     "block_bytes": "64",
-    # Eight heaps that lay a power of two apart would have all their hot nodes in a few cache sets.
-    "workload.footprint": "65000KiB",
     **_cache("l1", "64KiB", 2),
     **_cache("l2", "512KiB", 8),
     **_cache("llc", "4MiB", 8),

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from secnvm.catalog import PROGRAM_WRITES, REENCRYPTED_WRITES
 from secnvm.cli.doctor_text import doctor_text
 from secnvm.cli.pieces import (
     KINDS,
@@ -22,7 +23,7 @@ from secnvm.cli.verdicts import attack_text, crash_text
 from secnvm.results import Document, relative
 
 _HEADLINE_STATS = ("instructions", "requests.reads", "requests.writes")
-_LATENCIES = ("latency.read_ns", "latency.write_ns")
+_LATENCIES = ("latency.read_ns", "latency.write_ns", "latency.array_write_ns")
 
 
 def notes(document: Document, runs: Sequence[Document]) -> list[str]:
@@ -69,20 +70,31 @@ def _schemes(document: Document) -> str:
     return "\n".join(lines[:-1])
 
 
+def _write_columns(runs: Sequence[Document]) -> dict[str, str]:
+    """Each heading's statistic. Re-encrypted blocks have a column if there are any."""
+    columns = {kind: f"nvm.writes.{kind}" for kind in KINDS}
+    if not any(run["stats"][REENCRYPTED_WRITES] for run in runs):
+        return columns
+    del columns["data"]
+    return {"data": PROGRAM_WRITES, "re-enc": REENCRYPTED_WRITES} | columns
+
+
 def _run(result: Document) -> str:
     stats = result["stats"]
     summary = [("time_ns", "failed" if result["failure"] else f"{stats['time_ns']:,.1f}")]
     summary += [(name, f"{stats[name]:,}") for name in _HEADLINE_STATS]
     summary += [(name, f"{stats[name]:,.1f}") for name in _LATENCIES]
+    columns = _write_columns([result])
+    reads = (stats.get(f"nvm.reads.{kind}") for kind in columns)
     traffic = [
-        [f"NVM {direction}", *(short_count(stats[f"nvm.{direction}.{kind}"]) for kind in KINDS)]
-        for direction in ("reads", "writes")
+        ["NVM reads", *("" if count is None else short_count(count) for count in reads)],
+        ["NVM writes", *(short_count(stats[name]) for name in columns.values())],
     ]
     return "\n\n".join(
         [
             heading(f"{scheme_name(result)} on {input_name(result)}", result),
             table([], summary, labels=1),
-            table(["blocks", *KINDS], traffic, labels=1),
+            table(["blocks", *columns], traffic, labels=1),
             "--json gives every statistic.",
         ]
     )
@@ -90,6 +102,7 @@ def _run(result: Document) -> str:
 
 def _compare(document: Document) -> str:
     runs, means = document["runs"], document["means"]
+    columns = _write_columns(runs)
     rows = []
     for index, run in enumerate(runs):
         baseline = runs[index - index % len(means)]
@@ -101,7 +114,7 @@ def _compare(document: Document) -> str:
                 scheme_name(run),
                 "failed" if run["failure"] else duration(stats["time_ns"]),
                 factor(ratios["speedup"]),
-                *(short_count(stats[f"nvm.writes.{kind}"]) for kind in KINDS),
+                *(short_count(stats[name]) for name in columns.values()),
                 factor(ratios["relative_writes"]),
             ]
         )
@@ -109,8 +122,8 @@ def _compare(document: Document) -> str:
         for index, (run, mean) in enumerate(zip(runs, means, strict=False)):
             speedup, writes = factor(mean["speedup"]), factor(mean["relative_writes"])
             label = "" if index else "geomean"
-            rows.append([label, scheme_name(run), "", speedup, *[""] * len(KINDS), writes])
-    headers = ["", "scheme", "time", "speed-up", *KINDS, "writes"]
+            rows.append([label, scheme_name(run), "", speedup, *[""] * len(columns), writes])
+    headers = ["", "scheme", "time", "speed-up", *columns, "writes"]
     title = f"Time and NVM writes by kind, relative to {scheme_name(runs[0])}"
     plots = [plot_text(document["plots"])] if "plots" in document else []
     return "\n\n".join([heading(title, runs[0]), table(headers, rows, labels=2), *plots])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from secnvm.catalog import BLOCK_KINDS, STATISTICS
+from secnvm.catalog import BLOCK_KINDS, PROGRAM_WRITES, REENCRYPTED_WRITES, STATISTICS
 from secnvm.pictures import assignments
 from secnvm.pictures.bars import grouped_bars, stacked_bars
 from secnvm.pictures.grid import Grid, Place, Point
@@ -142,6 +142,8 @@ class Gallery:
         ):
             label = f"writes relative to {base}"
             whole = replace(whole, label=label, baseline=base, divisor=_WRITES)
+        if any(run.stats.get(REENCRYPTED_WRITES) for run in grid.runs.values()):
+            kinds = {**kinds, "data": PROGRAM_WRITES, "re-encrypted": REENCRYPTED_WRITES}
         return self._stacked(whole, kinds)
 
     def _latency(self, request: str, parts: Mapping[str, str]) -> Picture:

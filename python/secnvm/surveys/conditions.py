@@ -18,8 +18,6 @@ HELD_EQUAL = {
     "tree.misses_stall": "false",
     # The machine's ten levels would pad an eager path, and undo a high arity.
     "tree.min_levels": "1",
-    # Heaps that lay a power of two apart would have all their hot nodes in a few cache sets.
-    "workload.footprint": "65000KiB",
 }
 
 

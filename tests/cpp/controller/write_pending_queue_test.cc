@@ -1,7 +1,8 @@
-// Coalescing, the drain threshold, back-pressure and forwarding. At the device, a write takes
+// Merging, the watermarks, back-pressure and forwarding. At the device, a write takes
 // tCWD + burst + tWR = 13 + 10 + 500 = 523 ns.
 #include "controller/pencil.h"
 #include "write_pending_queue/pad_ledger.h"
+#include "write_pending_queue/scheduler.h"
 
 namespace secnvm::test {
 namespace {
@@ -19,9 +20,78 @@ TEST(WritePendingQueue, WritesOfOneMetadataBlockCoalesce) {
   EXPECT_EQ(result["wpq.commits"], 16U);
 }
 
-TEST(WritePendingQueue, TheOldestEntryLeavesWhenMoreThanHalfOf64Wait) {
+TEST(WritePendingQueue, ABurstBeginsWhenMoreThanHalfOf64Wait) {
   EXPECT_EQ(coalesced_when_rewritten(insecure, 32), 1U);
   EXPECT_EQ(coalesced_when_rewritten(insecure, 33), 0U);
+}
+
+TEST(WritePendingQueue, ABurstTakesTheOldestEntriesDownToTheLowWatermark) {
+  // 33 entries wait, and 17 go.
+  const auto merges = [](uint64_t block) {
+    const Script script = sweep(write, 33) + Script{pause(20'000), write(block)};
+    return run(one_bank, script)["wpq.coalesced.data"];
+  };
+  EXPECT_EQ(merges(16), 0U);
+  EXPECT_EQ(merges(17), 1U);
+}
+
+TEST(WritePendingQueue, AnEntryMergesUntilItsBankStartsIt) {
+  // Block 2 waits behind block 0, which keeps the bank for 523 ns.
+  const auto writes = [](uint64_t nanoseconds) {
+    const Script script = {write(0), write(2), pause(nanoseconds), write(2)};
+    return run(one_bank + with("wpq.drain_threshold", "0%"), script)["nvm.writes.data"];
+  };
+  EXPECT_EQ(writes(522), 2U);
+  EXPECT_EQ(writes(524), 3U);
+}
+
+TEST(WritePendingQueue, AHotBlockNeverHasTwoWaitingEntries) {
+  const Script script = repeated(50, {write(0), wait(), pause(100)});
+  const Settings eager = with("wpq.drain_threshold", "0%");
+  EXPECT_EQ(run(eager, script)["wpq.most_waiting_copies"], 1U);
+  EXPECT_GT(run(eager + with("wpq.merge", "false"), script)["wpq.most_waiting_copies"], 1U);
+}
+
+TEST(WritePendingQueue, AnEntryForAReadyBankPassesOlderOnesForABusyBank) {
+  // Blocks 0, 32 and 64 lie in the first bank, and block 2 in the second. The bus delays it 10 ns.
+  const Result result = run(no_coalescing, sweep(write, 3, 32) + Script{write(2)});
+  EXPECT_NEAR(result.ratio("latency.array_write_ns"), (523 + 2 * 523 + 3 * 523 + 533) / 4.0,
+              link_slack_ns);
+}
+
+TEST(WritePendingQueue, AReadWaitsForItsBanksShareOfABurst) {
+  // The fifth write begins a burst of three, of which one starts at once.
+  const Settings queue = one_bank + with("wpq.entries", 8);
+  EXPECT_NEAR(time_of(queue, {read(100)}, sweep(write, 4)), 175, link_slack_ns);
+  EXPECT_NEAR(time_of(queue, {read(100)}, sweep(write, 5)), 3 * 523 + 175, link_slack_ns);
+}
+
+TEST(WritePendingQueue, ARowHitPassesOlderReadsUpToTheCap) {
+  // Block 0 opens a row of 8. A read of the next row waits while the other seven are asked for.
+  const Script script = {read(0), read(8), read(1), read(2), read(3),
+                         read(4), read(5), read(6), read(7)};
+  const auto hits = [&](uint64_t cap) {
+    return run(one_bank + with("nvm.row_size", "1KiB") + with("wpq.row_hit_cap", cap),
+               script)["nvm.row_hits"];
+  };
+  EXPECT_EQ(hits(7), 7U);
+  EXPECT_EQ(hits(4), 6U);
+}
+
+TEST(WritePendingQueue, AWriteReachesTheArrayWithTheEntryThatItMergedInto) {
+  // Block 2's entry is written by 1046 ns, and its second write came at 100 ns.
+  const Script script = {write(0), write(2), pause(100), write(2)};
+  const Result result = run(one_bank + with("wpq.drain_threshold", "0%"), script);
+  EXPECT_NEAR(result.ratio("latency.write_ns"), 0, link_slack_ns);
+  EXPECT_NEAR(result.ratio("latency.array_write_ns"), (523 + 1046 + 946) / 3.0, link_slack_ns);
+}
+
+TEST(WritePendingQueue, WhenTheLastEntriesAreDrainedChangesNoLatency) {
+  const auto latency = [](const char* interval) {
+    return run(with("conductor.probe_interval", interval), sweep(write, 5))
+        .ratio("latency.array_write_ns");
+  };
+  EXPECT_NEAR(latency("3us"), latency("100us"), link_slack_ns);
 }
 
 TEST(WritePendingQueue, ThothsCombiningBufferLeavesIt56Entries) {
@@ -75,6 +145,22 @@ TEST(WritePendingQueue, TheEngineForwardsAWriteThatHasNotReachedIt) {
   EXPECT_EQ(result["requests.forwarded_reads"], 1U);
   EXPECT_EQ(result["wpq.forwarded_reads"], 0U);
   EXPECT_EQ(result["nvm.reads.data"], 1U);
+}
+
+TEST(Scheduler, AWriteNeverPassesAnOlderReadOfItsBlock) {
+  const Settings settings = with("wpq.drain_threshold", "0%");
+  const Scheme scheme(settings);
+  Statistics statistics;
+  const auto read_goes_first = [&](uint64_t written) {
+    wpq::Scheduler scheduler(settings, scheme, statistics);
+    scheduler.set_banks(1);
+    scheduler.add(wpq::WaitingRead{{0, {5}}, {}});
+    scheduler.add(wpq::Entry{{written}, {}});
+    const auto first = scheduler.start_next();
+    return std::holds_alternative<wpq::WaitingRead>(required(first));
+  };
+  EXPECT_TRUE(read_goes_first(5));
+  EXPECT_FALSE(read_goes_first(6));
 }
 
 TEST(PadLedger, SeesACounterThatRepeatsOrFallsBack) {
