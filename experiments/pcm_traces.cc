@@ -11,6 +11,7 @@
 #include "hosts/embedded/embedded_host.h"
 #include "kernel/machine.h"
 #include "nvm/parameters.h"
+#include "write_pending_queue/declarations.h"
 
 namespace secnvm {
 namespace {
@@ -170,7 +171,7 @@ void play_all(const std::vector<std::string>& words) {
   register_unit<Player>(
       "Player", "", {{"lane", one, ""}, {"reader", one, ""}, {"queue", one, ""}, {"nvm", one, ""}},
       {&machine_section, &section});
-  std::vector<std::string> keys = {trace_length.key(), core_frequency.key()};
+  std::vector<std::string> keys = {trace_length.key(), core_frequency.key(), wpq::burst_holds.key(), wpq::row_hit_cap.key()};
   for (const Parameter* parameter : nvm::section.parameters()) keys.push_back(parameter->key());
   // A burst begins at 32 waiting entries and leaves 16. The others are for writes under way.
   auto [folder, settings] = read_command_line(words, keys,

@@ -1,5 +1,7 @@
 #include "write_pending_queue/bank_map.h"
 
+#include <algorithm>
+
 #include "kernel/random.h"
 #include "write_pending_queue/declarations.h"
 
@@ -12,9 +14,10 @@ BankMap::BankMap(const Settings& settings, const Layout& layout) : layout_(layou
 }
 
 void BankMap::set_geometry(const BankGeometry& geometry) {
-  geometry_ = geometry;
   banks_ = geometry.banks;
   blocks_per_row_ = geometry.blocks_per_row;
+  blocks_per_run_ = geometry.blocks_per_run;
+  hashed_ = geometry.hashed;
 }
 
 // A counter block that moves keeps its row, which no data shares in any bank.
@@ -31,10 +34,12 @@ BankRow BankMap::place_of(BlockNumber block) const {
 }
 
 BankRow BankMap::decode(BlockNumber block) const {
-  const uint64_t row = block.value / blocks_per_row_ / banks_;
-  const uint64_t turn = geometry_.interleaves_blocks ? block.value : block.value / blocks_per_row_;
-  const uint64_t first = geometry_.hashed ? Random::mix(row) % banks_ : 0;
-  return {(turn + first) % banks_, row};
+  const uint64_t run = block.value / blocks_per_run_;
+  const uint64_t round = run / banks_;
+  const uint64_t row = (round * blocks_per_run_ + block.value % blocks_per_run_) / blocks_per_row_;
+  // A stripe is a run or a row of each bank, whichever is longer.
+  const uint64_t first = hashed_ ? Random::mix(std::min(round, row)) % banks_ : 0;
+  return {(run + first) % banks_, row};
 }
 
 }  // namespace secnvm::wpq

@@ -14,7 +14,7 @@ class BankMap {
   void set_geometry(const BankGeometry& geometry);
   [[nodiscard]] BankRow place_of(BlockNumber block) const;
 
-  void serialize(Archive& archive) { archive(geometry_, banks_, blocks_per_row_); }
+  void serialize(Archive& archive) { archive(banks_, blocks_per_row_, blocks_per_run_, hashed_); }
 
  private:
   enum class CounterPlacement : uint8_t { region, page_bank, other_bank };
@@ -24,9 +24,10 @@ class BankMap {
   const Layout& layout_;
   CounterPlacement counters_ = CounterPlacement::region;
 
-  BankGeometry geometry_;
   Divisor banks_ = 1;
   Divisor blocks_per_row_ = uint64_t{1} << 63U;
+  Divisor blocks_per_run_ = 1;
+  bool hashed_ = false;
 };
 
 }  // namespace secnvm::wpq

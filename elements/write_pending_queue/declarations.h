@@ -19,6 +19,10 @@ inline const Share drain_threshold{
 inline const Share low_watermark{
     section, "wpq.low_watermark", "50%", "0%", "100%",
     "A burst leaves this share of the high watermark's entries waiting."};
+inline const Choice burst_holds{
+    section, "wpq.burst_holds", "bank", "Which reads of a PCM device wait for a burst of writes.",
+    {{"bank", "Those whose bank has entries to write, as with gem5's NVM."},
+     {"channel", "All of them, as in NVMain."}}};
 inline const Count row_hit_cap{section, "wpq.row_hit_cap", "4", "0", "1000000",
                                "Row hits that may overtake the oldest request of a PCM bank."};
 inline const Choice counter_placement{

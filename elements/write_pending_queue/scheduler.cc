@@ -9,6 +9,7 @@ namespace secnvm::wpq {
 Scheduler::Scheduler(const Settings& settings, const Scheme& scheme, Statistics& statistics)
     : statistics_(statistics),
       row_hit_cap_(row_hit_cap(settings)),
+      bursts_hold_channel_(burst_holds(settings) == "channel"),
       pools_(make_pools(settings, scheme)),
       burst_ended_(pools_.size()),
       banks_(1) {}
@@ -88,7 +89,8 @@ std::optional<Scheduler::Pick> Scheduler::pick_in(size_t bank, bool entries_may_
       return !entry.follows && (entry.awaited || pools_[entry.pool].in_burst());
     });
   }
-  if (!state.reads.empty() && (!pick || yields_to_reads(state, state.entries[pick->index]))) {
+  if (!state.reads.empty() &&
+      (pick ? yields_to_reads(state, state.entries[pick->index]) : !is_held(state.reads.front()))) {
     pick = first_ready(bank, state.reads, [](const WaitingRead&) { return true; });
   }
   // A row stays open until what was written to it is in the array.
@@ -112,9 +114,17 @@ std::optional<Scheduler::Pick> Scheduler::first_ready(size_t bank, const Request
   return oldest;
 }
 
+bool Scheduler::waits_for_burst(const WaitingRead& read, size_t pool) const {
+  return pools_[pool].in_burst() && read.turn >= burst_ended_[pool];
+}
+
+bool Scheduler::is_held(const WaitingRead& read) const {
+  return bursts_hold_channel_ && has_banks_ && (waits_for_burst(read, 0) || waits_for_burst(read, pools_.size() - 1));
+}
+
 // A read of the entry's own block is older than the entry, and must get the older value.
 bool Scheduler::yields_to_reads(const Bank& bank, const Entry& entry) const {
-  return !pools_[entry.pool].in_burst() || bank.reads.front().turn < burst_ended_[entry.pool] ||
+  return !waits_for_burst(bank.reads.front(), entry.pool) ||
          std::any_of(bank.reads.begin(), bank.reads.end(),
                      [&](const WaitingRead& read) { return read.request.block == entry.block; });
 }

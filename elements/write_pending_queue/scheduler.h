@@ -88,11 +88,15 @@ class Scheduler {
   template <class Requests, class MayGo>
   [[nodiscard]] std::optional<Pick> first_ready(size_t bank, const Requests& requests,
                                                 MayGo may_go) const;
+  [[nodiscard]] bool waits_for_burst(const WaitingRead& read, size_t pool) const;
+  // Although its own bank has no entry to write.
+  [[nodiscard]] bool is_held(const WaitingRead& read) const;
   [[nodiscard]] bool yields_to_reads(const Bank& bank, const Entry& entry) const;
   Request start(const Pick& pick);
 
   Statistics& statistics_;
   const uint64_t row_hit_cap_;
+  const bool bursts_hold_channel_;
 
   std::vector<Pool> pools_;
   std::vector<uint64_t> burst_ended_;  // For each pool: the turn at which its last one did.

@@ -7,9 +7,11 @@ def _cache(name: str, size: str, ways: int) -> dict[str, str]:
     return {f"{name}.size": size, f"{name}.ways": str(ways)}
 
 
-# NVMain's stock PCM has 1,024 blocks in a row. Its tWR is what the two tables give for a write.
+# NVMain's stock PCM keeps 1,024 neighbouring blocks in a bank, and buffers 32 of them. Its tWR is
+# what the two tables give for a write.
 _NVMAIN_PCM = {
-    "nvm.row_size": "64KiB",
+    "nvm.bank_run": "64KiB",
+    "nvm.row_size": "2KiB",
     "nvm.write_mode": "recovery",
     "nvm.read_latency": "48ns",
     "nvm.write_latency": "300ns",

@@ -2,6 +2,7 @@
 the axes of pictures. The model itself cannot be asked from inside sst's interpreter."""
 
 import re
+from decimal import Decimal
 from fractions import Fraction
 
 from secnvm.catalog import PARAMETERS
@@ -27,6 +28,10 @@ def magnitudes(texts: list[str]) -> list[float] | None:
         if all(part[2] in units for part in parts):
             return [float(part[1]) * units[part[2]] for part in parts]
     return None
+
+
+def doubled(text: str) -> str:
+    return _QUANTITY.sub(lambda parts: f"{2 * Decimal(parts[1])}{parts[2]}", text)
 
 
 def size_bytes(config: Config, key: str) -> int:

@@ -10,8 +10,8 @@ namespace secnvm {
 struct BankGeometry {
   uint64_t banks = 1;  // Of all ranks.
   uint64_t blocks_per_row = 1;
-  bool interleaves_blocks = false;  // Else a row is filled before the next bank's.
-  bool hashed = false;              // Each stripe of rows starts at a bank of its own.
+  uint64_t blocks_per_run = 1;  // So many neighbours lie in one bank.
+  bool hashed = false;          // Each stripe across the banks starts at one of its own.
 };
 
 // Banks are numbered through the channel, rank by rank.

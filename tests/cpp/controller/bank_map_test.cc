@@ -26,16 +26,18 @@ class BankMapTest : public testing::Test {
 
 TEST_F(BankMapTest, NeighboursShareARowOrLieInNeighbouringBanks) {
   // 203 = 3 × 64 + 2 × 4 + 3, and also 3 × 64 + 11.
-  EXPECT_EQ(place({203}, {16, 4, false, false}), Place(2, 3));
-  EXPECT_EQ(place({203}, {16, 4, true, false}), Place(11, 3));
+  EXPECT_EQ(place({203}, {16, 4, 4, false}), Place(2, 3));
+  EXPECT_EQ(place({203}, {16, 4, 1, false}), Place(11, 3));
+  // With runs of two rows, 203 = 128 + 9 × 8 + 3: the first row of the bank's second run.
+  EXPECT_EQ(place({203}, {16, 4, 8, false}), Place(9, 2));
 }
 
 TEST_F(BankMapTest, EveryMappingFillsEachRowExactly) {
-  for (const bool interleaves : {false, true}) {
+  for (const uint64_t run : {1, 4, 8}) {
     for (const bool hashed : {false, true}) {
       std::map<Place, int> blocks;
       for (uint64_t block = 0; block < 640; ++block) {
-        ++blocks[place({block}, {16, 4, interleaves, hashed})];
+        ++blocks[place({block}, {16, 4, run, hashed})];
       }
       EXPECT_EQ(blocks.size(), 160U);
       for (const auto& [row, count] : blocks) EXPECT_EQ(count, 4);
@@ -46,7 +48,7 @@ TEST_F(BankMapTest, EveryMappingFillsEachRowExactly) {
 TEST_F(BankMapTest, HashingSpreadsAStrideThatWouldStayInOneBank) {
   const auto banks_used = [&](bool hashed) {
     std::set<size_t> banks;
-    for (uint64_t i = 0; i < 200; ++i) banks.insert(place({i * 64}, {16, 4, false, hashed}).first);
+    for (uint64_t i = 0; i < 200; ++i) banks.insert(place({i * 64}, {16, 4, 4, hashed}).first);
     return banks.size();
   };
   EXPECT_EQ(banks_used(false), 1U);
@@ -55,7 +57,7 @@ TEST_F(BankMapTest, HashingSpreadsAStrideThatWouldStayInOneBank) {
 
 TEST_F(BankMapTest, ACounterBlockLiesInItsPagesBankOrOppositeIt) {
   // A row holds a whole page here, so page N lies in bank N.
-  const BankGeometry geometry{16, page, false, false};
+  const BankGeometry geometry{16, page, page, false};
   for (uint64_t number = 0; number < 16; ++number) {
     const BlockNumber counters = scheme_.layout.counter_of({number * page}).block;
     EXPECT_EQ(place(counters, geometry, "page-bank").first, number);

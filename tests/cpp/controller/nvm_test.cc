@@ -48,7 +48,9 @@ TEST(Nvm, TheWriteModeSaysWhatAMissCostsAndWhatFollowsAHit) {
 }
 
 TEST(Nvm, AReadPassesWaitingWritesButNotOneThatHasBegun) {
-  EXPECT_NEAR(time_of(one_bank + no_coalescing, {read(100)}, sweep(write, 3)), 523 + 175,
+  // The third write begins a burst of two, and is left out of it.
+  const Settings queue = one_bank + with("wpq.entries", 8) + with("wpq.drain_threshold", "25%");
+  EXPECT_NEAR(time_of(queue, {pause(600), read(100)}, sweep(write, 3)), 2 * 523 + 175,
               link_slack_ns);
 }
 

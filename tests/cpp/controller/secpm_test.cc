@@ -5,18 +5,21 @@ namespace secnvm::test {
 namespace {
 
 const Settings small_blocks = with("block_bytes", 64);
+// The paper's figures have the queue drain in order, which it does into a single bank.
+const Settings in_order = small_blocks + one_bank + with("wpq.row_hit_cap", 0);
 
 TEST(WriteReduction, FlushingAPageCosts65WritesInPlaceOf128) {
   const Script one_page = sweep(write, 64);
-  EXPECT_EQ(counts(run(secpm_no_cwr + small_blocks, one_page), "nvm.writes"),
+  EXPECT_EQ(counts(run(secpm_no_cwr + in_order, one_page), "nvm.writes"),
             (Counts{{"data", 64}, {"counter", 64}}));
-  EXPECT_EQ(counts(run(secpm + small_blocks, one_page), "nvm.writes"),
+  EXPECT_EQ(counts(run(secpm + in_order, one_page), "nvm.writes"),
             (Counts{{"data", 64}, {"counter", 1}}));
 }
 
 TEST(WriteReduction, MovesTheEntryToTheTailWhereAMergeLeavesItInPlace) {
-  // Eight entries wait. Merged in place, a counter block leaves after the eight writes behind it.
-  const Settings queue = small_blocks + with("wpq.entries", 16);
+  // A burst takes 5 of 9 entries. Merged in place, the counter block leaves with the first burst,
+  // after 8 writes, and then with every second one, after 9 more.
+  const Settings queue = in_order + with("wpq.entries", 16);
   const Script one_page = one_at_a_time(sweep(write, 64));
   EXPECT_EQ(run(secpm + queue, one_page)["nvm.writes.counter"], 1U);
   EXPECT_EQ(run(secpm_no_cwr + queue + with("wpq.merge", "true"), one_page)["nvm.writes.counter"],

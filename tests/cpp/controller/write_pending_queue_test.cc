@@ -66,6 +66,17 @@ TEST(WritePendingQueue, AReadWaitsForItsBanksShareOfABurst) {
   EXPECT_NEAR(time_of(queue, {read(100)}, sweep(write, 5)), 3 * 523 + 175, link_slack_ns);
 }
 
+TEST(WritePendingQueue, ABurstCanHoldTheReadsOfIdleBanksToo) {
+  // All five writes are the first bank's, and the burst ends when the third starts.
+
+  const auto wait_of_a_read = [](const char* holds) {
+    const Settings queue = with("wpq.entries", 8) + with("wpq.burst_holds", holds);
+    return time_of(queue, {read(16)}, sweep(write, 5, 32));
+  };
+  EXPECT_NEAR(wait_of_a_read("bank"), 175, link_slack_ns);
+  EXPECT_NEAR(wait_of_a_read("channel"), 2 * 523 + 175, link_slack_ns);
+}
+
 TEST(WritePendingQueue, ARowHitPassesOlderReadsUpToTheCap) {
   // Block 0 opens a row of 8. A read of the next row waits while the other seven are asked for.
   const Script script = {read(0), read(8), read(1), read(2), read(3),

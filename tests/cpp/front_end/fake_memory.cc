@@ -11,7 +11,6 @@ namespace {
 using namespace std::chrono_literals;
 
 Section fake_section;
-const Count fake_channel{fake_section, "fake.channel", "0", "0", "255", "Which channel this is."};
 const Interval fake_jitter{fake_section, "fake.jitter", "0ps",
                            "0ps",        "1ms",         "Up to this is added to each latency."};
 const Choice fake_fault{fake_section,
@@ -27,7 +26,7 @@ class FakeMemory final : public Unit {
  public:
   explicit FakeMemory(const Settings& settings)
       : map_(settings),
-        channel_(fake_channel(settings)),
+        channel_(channel_index(settings)),
         jitter_(fake_jitter(settings)),
         fault_(fake_fault(settings)) {}
 
@@ -65,7 +64,7 @@ class FakeMemory final : public Unit {
 const bool registered =
     register_unit<FakeMemory>("FakeMemory", "Stands in for a controller in the front end's tests.",
                               {{"front_end", PortSpec::Links::numbered, "To each core group."}},
-                              {&machine_section, &fake_section});
+                              {&machine_section, &channel_section, &fake_section});
 
 }  // namespace
 }  // namespace secnvm

@@ -16,7 +16,7 @@ Graph graph_of(const Settings& settings) {
   for (uint64_t channel = 0; channel < nvm_channels(settings); ++channel) {
     const std::string number = std::to_string(channel);
     graph.units.push_back({"memory" + number, "FakeMemory", settings});
-    graph.units.back().settings["fake.channel"] = number;
+    graph.units.back().settings["placement.channel"] = number;
     link({"conductor", "unit" + number}, {"memory" + number, "control"});
   }
   for (uint64_t group = 0; group < core_groups(settings); ++group) {

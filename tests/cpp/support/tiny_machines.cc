@@ -89,12 +89,14 @@ Scenario tiny_scenario(const Settings& scheme, uint64_t number, size_t steps) {
                        {"memo.epoch", among({10, 300})},
                        {"memo.budget", pick(random, {"0%", "20%", "100%"})},
                        {"memo.new_group_reads", "2"},
-                       {"nvm.row_size", pick(random, {"256B", "64KiB"})},
+                       {"nvm.row_size", pick(random, {"256B", "2KiB"})},
+{"nvm.bank_run", pick(random, {"0B", "64KiB"})},
                        {"nvm.mapping", pick(random, {"row-rank-bank-column", "row-column-rank-bank-hashed"})},
                        {"nvm.write_mode", pick(random, {"direct", "pulse", "recovery"})},
                        {"counters.placement", pick(random, {"region", "page-bank", "other-bank"})},
                        {"wpq.low_watermark", pick(random, {"0%", "50%", "100%"})},
-                       {"wpq.row_hit_cap", among({0, 4})},
+                       {"wpq.burst_holds", pick(random, {"bank", "channel"})},
+{"wpq.row_hit_cap", among({0, 4})},
                        {"shortcut.max_deferred_checks", among({0, 1, 32})}};
   settings = settings + scheme;
   // A combining buffer of one block, or two, and the least that holds a commit, or more.

@@ -79,7 +79,7 @@ std::multiset<std::string> reasons_for_flips(const Settings& settings, unsigned 
 
 Settings inserts_only(const std::string& name, uint64_t operations) {
   return run_of(name, operations,
-                {{"workload.delete_share", "0%"}, {"workload.transaction_size", "64B"}});
+                {{"workload.delete_share", "0%"}, {"workload.transaction_size", "64B"}, {"page_size", "0B"}});
 }
 
 class Crash : public testing::TestWithParam<std::string> {};
@@ -110,7 +110,7 @@ TEST_P(Crash, IsNotSurvivedWithoutAnyOneFlushOrFence) {
 }
 
 TEST_P(Crash, GarbageGetsAReason) {
-  const Settings settings = run_of(GetParam(), 50, {{"workload.footprint", "24KiB"}});
+  const Settings settings = contiguous(run_of(GetParam(), 50, {{"workload.footprint", "24KiB"}}));
   CrashingMemory memory(settings);
   for (const Batch& batch : batches_of(settings)) memory.execute(batch);
   const auto checker = make_crash_checker(settings, 0, 1);

@@ -26,6 +26,12 @@ inline Settings run_of(const std::string& name, uint64_t operations, Settings se
   return settings;
 }
 
+// The first core's offsets are then its addresses.
+inline Settings contiguous(Settings settings) {
+  settings["page_size"] = "0B";
+  return settings;
+}
+
 inline std::vector<Batch> batches_of(OperationSource& source) {
   std::vector<Batch> batches;
   for (Batch batch; source.next(batch); batch = {}) batches.push_back(std::move(batch));
