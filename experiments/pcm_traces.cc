@@ -159,11 +159,11 @@ void play(const Settings& settings, const std::string& name) {
     return static_cast<double>(std::get<uint64_t>(outcome.statistics.at(statistic)));
   };
   const double reads = of("nvm.reads.total");
-  std::printf("%-24s %8.3f %10.1f %8.1f\n", name.c_str(),
-              64'000 * of("player.answers") / of("player.time_ps"),
-              of("player.read_ps") / 1000 / std::max(reads, 1.0),
-              100 * (of("nvm.row_hits") + of("nvm.write_row_hits")) /
-                  (reads + of("nvm.writes.total")));
+  std::printf(
+      "%-24s %8.3f %10.1f %8.1f\n", name.c_str(),
+      64'000 * of("player.answers") / of("player.time_ps"),
+      of("player.read_ps") / 1000 / std::max(reads, 1.0),
+      100 * (of("nvm.row_hits") + of("nvm.write_row_hits")) / (reads + of("nvm.writes.total")));
 }
 
 void play_all(const std::vector<std::string>& words) {
@@ -171,7 +171,8 @@ void play_all(const std::vector<std::string>& words) {
   register_unit<Player>(
       "Player", "", {{"lane", one, ""}, {"reader", one, ""}, {"queue", one, ""}, {"nvm", one, ""}},
       {&machine_section, &section});
-  std::vector<std::string> keys = {trace_length.key(), core_frequency.key(), wpq::burst_holds.key(), wpq::row_hit_cap.key()};
+  std::vector<std::string> keys = {trace_length.key(), core_frequency.key(), wpq::burst_holds.key(),
+                                   wpq::row_hit_cap.key()};
   for (const Parameter* parameter : nvm::section.parameters()) keys.push_back(parameter->key());
   // A burst begins at 32 waiting entries and leaves 16. The others are for writes under way.
   auto [folder, settings] = read_command_line(words, keys,

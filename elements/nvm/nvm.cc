@@ -57,7 +57,8 @@ class Nvm final : public Unit {
   void on_timer(Timer timer) override {
     const size_t bank = timer.subject;
     const bool is_read = timer.kind == read_column;
-    const auto [bank_ready, done] = is_read ? timing_.read(now(), bank) : timing_.write(now(), bank);
+    const auto [bank_ready, done] =
+        is_read ? timing_.read(now(), bank) : timing_.write(now(), bank);
     if (is_read) {
       send(queue_port, contents_.answer(serving_[bank]), done - now());
     } else {

@@ -11,11 +11,19 @@ inline Section section;
 
 inline const Count ranks{section, "nvm.ranks", "2", "1", "64", "Ranks on each channel."};
 inline const Count banks{
-    section, "nvm.banks", "8", "1", "1024",
+    section,
+    "nvm.banks",
+    "8",
+    "1",
+    "1024",
     "Banks in each rank, so a channel has nvm.ranks times as many. They set the write bandwidth."};
 inline const Size row_size{section, "nvm.row_size", "256B", "64B", "64KiB", "A bank's row buffer."};
 inline const Size bank_run{
-    section, "nvm.bank_run", "0B", "0B", "1GiB",
+    section,
+    "nvm.bank_run",
+    "0B",
+    "0B",
+    "1GiB",
     "Where neighbouring blocks share a row: the neighbouring bytes that share a bank, if that is "
     "several rows. 0B: one row."};
 inline const Choice mapping{

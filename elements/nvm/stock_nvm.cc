@@ -53,7 +53,8 @@ class StockNvm final : public Unit {
 
   void on_message(Port /*port*/, Message& message) override {
     dispatch(
-        message, [&](DeviceRead& read) { access(read.request.block, false, contents_.read(read.request)); },
+        message,
+        [&](DeviceRead& read) { access(read.request.block, false, contents_.read(read.request)); },
         [&](DeviceWrite& write) {
           contents_.write(write);
           access(write.request.block, true, BlockWritten{write.request.block});

@@ -14,19 +14,31 @@ inline constexpr Port reader_port{3};
 
 inline Section section;
 inline const Share drain_threshold{
-    section, "wpq.drain_threshold", "50%", "0%", "100%",
+    section,
+    "wpq.drain_threshold",
+    "50%",
+    "0%",
+    "100%",
     "The high watermark: a burst of writes begins when more than this share of the entries wait."};
 inline const Share low_watermark{
-    section, "wpq.low_watermark", "50%", "0%", "100%",
-    "A burst leaves this share of the high watermark's entries waiting."};
+    section, "wpq.low_watermark",
+    "50%",   "0%",
+    "100%",  "A burst leaves this share of the high watermark's entries waiting."};
 inline const Choice burst_holds{
-    section, "wpq.burst_holds", "bank", "Which reads of a PCM device wait for a burst of writes.",
+    section,
+    "wpq.burst_holds",
+    "bank",
+    "Which reads of a PCM device wait for a burst of writes.",
     {{"bank", "Those whose bank has entries to write, as with gem5's NVM."},
      {"channel", "All of them, as in NVMain."}}};
-inline const Count row_hit_cap{section, "wpq.row_hit_cap", "4", "0", "1000000",
-                               "Row hits that may overtake the oldest request of a PCM bank."};
+inline const Count row_hit_cap{
+    section, "wpq.row_hit_cap", "4",
+    "0",     "1000000",         "Row hits that may overtake the oldest request of a PCM bank."};
 inline const Choice counter_placement{
-    section, "counters.placement", "region", "Where in the PCM device a counter block lies.",
+    section,
+    "counters.placement",
+    "region",
+    "Where in the PCM device a counter block lies.",
     {{"region", "In a region of its own, wherever nvm.mapping puts that."},
      {"page-bank", "In a bank that holds its page."},
      {"other-bank", "Half of the channel's banks away from that one."}}};

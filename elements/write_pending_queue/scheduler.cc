@@ -119,7 +119,8 @@ bool Scheduler::waits_for_burst(const WaitingRead& read, size_t pool) const {
 }
 
 bool Scheduler::is_held(const WaitingRead& read) const {
-  return bursts_hold_channel_ && has_banks_ && (waits_for_burst(read, 0) || waits_for_burst(read, pools_.size() - 1));
+  return bursts_hold_channel_ && has_banks_ &&
+         (waits_for_burst(read, 0) || waits_for_burst(read, pools_.size() - 1));
 }
 
 // A read of the entry's own block is older than the entry, and must get the older value.

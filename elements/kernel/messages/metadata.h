@@ -54,7 +54,7 @@ struct Persist {
   Cause cause = Cause::write;
   Origin origin = Origin::program;
   std::optional<Time> requested;  // When a front end did, so its latency counts.
-  uint64_t epoch = 0;  // Never less than that of the persist before.
+  uint64_t epoch = 0;             // Never less than that of the persist before.
   Block ciphertext;
   Tags tags;
   Block counters;  // The whole counter block as of this write.

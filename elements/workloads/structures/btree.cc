@@ -226,10 +226,10 @@ uint64_t audit_subtree(IndexAudit& audit, uint64_t node, uint64_t depth) {
 
 class BTree : public Index {
  public:
-  static constexpr uint64_t bytes_per_key = node_bytes / fewest_keys;
+  static constexpr IndexShape shape{node_bytes,
+                                    [](uint64_t keys) { return keys / fewest_keys + 1; }};
 
-  explicit BTree(uint64_t keys)
-      : Index({node_pool_header, heap_offset::data, node_bytes, keys / fewest_keys + 1}) {}
+  using Index::Index;
 
   void insert(Transaction& transaction, uint64_t key, uint64_t payload) const override {
     Editor(transaction, nodes()).insert({key, payload});

@@ -60,10 +60,9 @@ uint64_t audit_subtree(IndexAudit& audit, uint64_t pointer, uint64_t parent_bit)
 
 class CritBitTree : public Index {
  public:
-  static constexpr uint64_t bytes_per_key = 2 * node_bytes;
+  static constexpr IndexShape shape{node_bytes, [](uint64_t keys) { return 2 * keys; }};
 
-  explicit CritBitTree(uint64_t keys)
-      : Index({node_pool_header, heap_offset::data, node_bytes, 2 * keys}) {}
+  using Index::Index;
 
   void insert(Transaction& transaction, uint64_t key, uint64_t payload) const override {
     const uint64_t nearest = descend(transaction, key).pointer;

@@ -12,13 +12,10 @@ constexpr uint64_t node_bytes = 32;
 
 class HashMap : public Index {
  public:
-  static constexpr uint64_t bytes_per_key = word_bytes + node_bytes;
+  static constexpr IndexShape shape{node_bytes, [](uint64_t keys) { return keys; }, word_bytes};
 
-  explicit HashMap(uint64_t keys)
-      : Index({node_pool_header,
-               heap_offset::data + (keys * word_bytes + node_bytes - 1) / node_bytes * node_bytes,
-               node_bytes, keys}),
-        buckets_(keys) {}
+  explicit HashMap(const MapSpace& space)
+      : Index(space), table_(space.table), buckets_(space.payloads.slots) {}
 
   void insert(Transaction& transaction, uint64_t key, uint64_t payload) const override {
     // Like any put, it must see that the key is not there yet.
@@ -62,7 +59,7 @@ class HashMap : public Index {
   };
 
   [[nodiscard]] uint64_t bucket_of(uint64_t key) const {
-    return heap_offset::data + Random::mix(key) % buckets_ * word_bytes;
+    return table_ + Random::mix(key) % buckets_ * word_bytes;
   }
 
   Place search(Transaction& transaction, uint64_t key) const {
@@ -75,6 +72,7 @@ class HashMap : public Index {
     return place;
   }
 
+  uint64_t table_;
   uint64_t buckets_;
 };
 

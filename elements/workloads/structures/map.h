@@ -28,12 +28,28 @@ struct IndexAudit {
   std::vector<std::pair<uint64_t, uint64_t>> entries;
 };
 
+// What an index needs of the heap, for a range of keys.
+struct IndexShape {
+  uint64_t node_bytes;
+  uint64_t (*nodes_for)(uint64_t keys);
+  uint64_t table_bytes_per_key = 0;
+};
+
+// Nodes and payloads lie in alternating runs, as an allocator with size classes leaves them. So the
+// heap's size sets the range of keys, and moves no slot. An index's table comes after the last run.
+struct MapSpace {
+  MapSpace(const Plan& plan, const IndexShape& shape);
+
+  Pool nodes{};
+  Pool payloads{};  // a slot for each key of the range
+  uint64_t table = 0;
+};
+
 // Keeps all its state in the heap, where zeros are the empty index. An implementation has a
-// constructor from the key range, and `bytes_per_key`. Its space starts at heap_offset::data, and
-// may be a node larger than that gives.
+// `shape`, and is made from the MapSpace for that.
 class Index {
  public:
-  explicit Index(const Pool& nodes) : nodes_(nodes) {}
+  explicit Index(const MapSpace& space) : nodes_(space.nodes) {}
   virtual ~Index() = default;
 
   // The key is absent for insert, and present for the others, which give its payload's offset.
@@ -44,7 +60,6 @@ class Index {
   // Checks the invariants, claims each node, and lists the entries.
   virtual void audit(IndexAudit& audit) const = 0;
 
-  // The last thing in the index's space.
   [[nodiscard]] const Pool& nodes() const { return nodes_; }
 
  private:
@@ -54,16 +69,12 @@ class Index {
 struct MapLayout {
   template <class ConcreteIndex>
   static MapLayout of(const Plan& plan) {
-    // Room for the extra node, and for starting the payloads on a block.
-    const uint64_t keys = plan.capacity(ConcreteIndex::bytes_per_key, 2 * max_block_bytes);
-    auto index = std::make_unique<ConcreteIndex>(keys);
-    const uint64_t blocks = (index->nodes().end() + max_block_bytes - 1) / max_block_bytes;
-    return {std::move(index),
-            {payload_pool_header, blocks * max_block_bytes, plan.slot_bytes, keys}};
+    const MapSpace space(plan, ConcreteIndex::shape);
+    return {std::make_unique<ConcreteIndex>(space), space.payloads};
   }
 
   std::unique_ptr<Index> index;
-  Pool payloads;  // a slot for each key of the range
+  Pool payloads;
 };
 
 class Map {

@@ -15,9 +15,9 @@ struct Plan {
   // Tag 0 stands for memory never written.
   void require_payload(RecoveredHeap& recovered, uint64_t offset, uint64_t tag) const;
 
-  // How many payloads the heap holds, if it needs `overhead` more bytes for each and `fixed` once.
-  [[nodiscard]] uint64_t capacity(uint64_t overhead = 0, uint64_t fixed = 0) const {
-    return (heap.bytes() - heap_offset::data - fixed) / (slot_bytes + overhead);
+  // How many payloads the heap holds, if it holds nothing else.
+  [[nodiscard]] uint64_t capacity() const {
+    return (heap.bytes() - heap_offset::data) / slot_bytes;
   }
 
   uint64_t payload_bytes;

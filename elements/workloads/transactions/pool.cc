@@ -18,9 +18,8 @@ uint64_t Pool::allocate(Transaction& transaction) const {
   const uint64_t count = transaction.read(header + handed_out);
   ensure(count < slots, "a pool has room for the whole key range");
   transaction.write(header + handed_out, count + 1);
-  const uint64_t slot = begin + count * slot_bytes;
-  transaction.claim_unused(slot, slot_bytes);
-  return slot;
+  transaction.claim_unused(slot(count), slot_bytes);
+  return slot(count);
 }
 
 void Pool::release(Transaction& transaction, uint64_t slot) const {
@@ -36,8 +35,9 @@ PoolAudit::PoolAudit(const Pool& pool, RecoveredHeap& heap)
 
 void PoolAudit::claim(uint64_t slot) {
   const uint64_t distance = slot - pool_.begin;
-  heap_.require(slot >= pool_.begin && distance % pool_.slot_bytes == 0 &&
-                    distance / pool_.slot_bytes < handed_out_,
+  const uint64_t number = distance / pool_.run_stride * pool_.run_slots +
+                          distance % pool_.run_stride / pool_.slot_bytes;
+  heap_.require(slot >= pool_.begin && number < handed_out_ && slot == pool_.slot(number),
                 "a pointer leads to no allocated slot", slot);
   heap_.require(claimed_.insert(slot).second, "a slot is reached twice", slot);
 }

@@ -16,13 +16,18 @@ struct Pool {
   uint64_t begin;
   uint64_t slot_bytes;
   uint64_t slots;
+  // The slots lie in runs of so many, which start `run_stride` bytes apart.
+  uint64_t run_slots;
+  uint64_t run_stride;
 
   // The slot holds anything. A transaction must not allocate after it has released, since what a
   // new slot held is not logged.
   uint64_t allocate(Transaction& transaction) const;
   void release(Transaction& transaction, uint64_t slot) const;
 
-  [[nodiscard]] uint64_t end() const { return begin + slots * slot_bytes; }
+  [[nodiscard]] uint64_t slot(uint64_t number) const {
+    return begin + number / run_slots * run_stride + number % run_slots * slot_bytes;
+  }
 };
 
 // Checks that each slot ever handed out is either in use once, or free. No walk that claims the

@@ -17,10 +17,13 @@ inline const Settings no_coalescing = {{"wpq.drain_threshold", "0%"}, {"wpq.merg
 inline const Settings one_bank = {{"nvm.ranks", "1"}, {"nvm.banks", "1"}};
 // Any read takes 150 ns, and a few blocks do not meet in one bank. The number of banks is prime,
 // because the tree's levels start powers of two apart.
-inline const Settings flat_device = {{"nvm.read_latency", "0ns"}, {"nvm.t_cl", "150ns"},
-                                     {"nvm.t_burst", "0ns"},      {"nvm.t_faw", "0ns"},
-                                     {"nvm.ranks", "1"},          {"nvm.banks", "1021"},
-{"nvm.mapping", "row-column-rank-bank-hashed"}};
+inline const Settings flat_device = {{"nvm.read_latency", "0ns"},
+                                     {"nvm.t_cl", "150ns"},
+                                     {"nvm.t_burst", "0ns"},
+                                     {"nvm.t_faw", "0ns"},
+                                     {"nvm.ranks", "1"},
+                                     {"nvm.banks", "1021"},
+                                     {"nvm.mapping", "row-column-rank-bank-hashed"}};
 
 inline Settings with(const std::string& key, const std::string& value) { return {{key, value}}; }
 inline Settings with(const std::string& key, uint64_t value) {

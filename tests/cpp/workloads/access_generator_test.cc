@@ -6,8 +6,8 @@ namespace secnvm::workload_test {
 namespace {
 
 TEST(StreamWorkload, WalksTheHeapAndStartsAgain) {
-  const Settings settings =
-      contiguous(run_of("stream", 600, {{"workload.footprint", "4KiB"}, {"workload.store_share", "0%"}}));
+  const Settings settings = contiguous(
+      run_of("stream", 600, {{"workload.footprint", "4KiB"}, {"workload.store_share", "0%"}}));
   const std::vector<Operation> loads = operations_of(batches_of(settings), Kind::load);
   ASSERT_EQ(loads.size(), 600U);
   for (size_t i = 0; i < loads.size(); ++i) ASSERT_EQ(loads[i].address.value, i % 512 * 8);
@@ -28,7 +28,8 @@ TEST(RandomWorkload, GivesUnflushedAccessesOverTheWholeFootprint) {
   const std::vector<Batch> batches = batches_of(run_of("random", 9000,
                                                        {{"workload.footprint", "256MiB"},
                                                         {"workload.store_share", "33.3333%"},
-                                                        {"workload.flush", "false"}, {"page_size", "0B"}}));
+                                                        {"workload.flush", "false"},
+                                                        {"page_size", "0B"}}));
   const std::vector<Operation> stores = operations_of(batches, Kind::store);
   EXPECT_NEAR(static_cast<double>(stores.size()), 3000, 180);
   EXPECT_EQ(stores.size() + operations_of(batches, Kind::load).size(), 9000U);

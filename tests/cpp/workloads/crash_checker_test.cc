@@ -78,8 +78,9 @@ std::multiset<std::string> reasons_for_flips(const Settings& settings, unsigned 
 }
 
 Settings inserts_only(const std::string& name, uint64_t operations) {
-  return run_of(name, operations,
-                {{"workload.delete_share", "0%"}, {"workload.transaction_size", "64B"}, {"page_size", "0B"}});
+  return run_of(
+      name, operations,
+      {{"workload.delete_share", "0%"}, {"workload.transaction_size", "64B"}, {"page_size", "0B"}});
 }
 
 class Crash : public testing::TestWithParam<std::string> {};

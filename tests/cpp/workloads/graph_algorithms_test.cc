@@ -13,10 +13,11 @@ using irregular::Field;
 using irregular::GraphLayout;
 using Neighbours = std::vector<std::vector<uint64_t>>;
 
-// Sees only the operations. 
+// Sees only the operations.
 class GraphRun {
  public:
-  explicit GraphRun(const Settings& settings) : source_(make_workload(contiguous(settings), 0, 1)) {}
+  explicit GraphRun(const Settings& settings)
+      : source_(make_workload(contiguous(settings), 0, 1)) {}
 
   Batch step() {
     Batch batch;
