@@ -17,8 +17,7 @@ Layout::Layout(const Settings& settings, const LayoutShape& shape)
                                       format_quantity(stripe, Dimension::size) +
                                       ", a counter block's data on each of nvm.channels");
   }
-  // Without a PUB its room stays empty, and pub.size must not move the shadow table.
-  const uint64_t pub_bytes = pub_size(shape.has_pub ? settings : Settings{});
+  const uint64_t pub_bytes = shape.has_pub ? pub_size(settings) : 0;
   if (pub_bytes % block_bytes() != 0) {
     pub_size.refuse(settings,
                     "must be a multiple of block_bytes = " + std::to_string(block_bytes()));

@@ -37,10 +37,7 @@ MemoryMap memory_map(const Settings& settings) {
 class StockNvm final : public Unit {
  public:
   explicit StockNvm(const Settings& settings)
-      : timing_(timing(settings)),
-        map_(memory_map(settings)),
-        warnings_(warnings_about_pcm_keys(settings)),
-        contents_(settings, tally()) {}
+      : timing_(timing(settings)), map_(memory_map(settings)), contents_(settings, tally()) {}
 
  private:
   void on_start() override {
@@ -49,6 +46,7 @@ class StockNvm final : public Unit {
                        ": a stock memory runs only under SST, so it needs the engine 'sst'");
     }
     send(bridge_port, map_);
+    send(queue_port, BankGeometry{});
   }
 
   void on_message(Port /*port*/, Message& message) override {
@@ -74,14 +72,12 @@ class StockNvm final : public Unit {
 
   void on_report(Report& report) override {
     report.add_wait(answers_.size(), "accesses wait for the stock memory");
-    report.warnings = warnings_;
   }
 
   void serialize_state(Archive& archive) override { archive(contents_, answers_); }
 
   const std::string timing_;
   const MemoryMap map_;
-  const std::vector<std::string> warnings_;
 
   Contents contents_;
   PendingAnswers answers_;

@@ -19,7 +19,4 @@ inline const Choice timing{
      {"messier", "Messier, as PCM. It acknowledges a write on entry to its own buffer."},
      {"custom", "A memHierarchy controller that your topology file links to the bridge."}}};
 
-// For any device but PCM: a warning that names the PCM keys that were changed, if any were.
-std::vector<std::string> warnings_about_pcm_keys(const Settings& settings);
-
 }  // namespace secnvm::nvm

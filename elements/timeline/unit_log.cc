@@ -77,7 +77,8 @@ struct Describer {
   Described operator()(const BlockData& m) const { return {"BlockData", {m.ticket}}; }
   Described operator()(const DeviceRead& m) const { return (*this)(m.request); }
   Described operator()(const DeviceWrite& m) const {
-    return {"BlockWrite", {m.request.block.value, number(m.request.kind)}};
+    return {"BlockWrite",
+            {m.request.block.value, number(m.request.kind), m.origin == Origin::warm_up ? 1U : 0U}};
   }
   Described operator()(const BlockWritten& m) const { return {"BlockWritten", {m.block.value}}; }
   template <class Content>

@@ -7,13 +7,10 @@
 
 namespace secnvm::wpq {
 
-BankMap::BankMap(const Settings& settings, const Layout& layout) : layout_(layout) {
+void BankMap::set_geometry(const Settings& settings, const BankGeometry& geometry) {
   const std::string placement = counter_placement(settings);
   if (placement == "page-bank") counters_ = CounterPlacement::page_bank;
   if (placement == "other-bank") counters_ = CounterPlacement::other_bank;
-}
-
-void BankMap::set_geometry(const BankGeometry& geometry) {
   banks_ = geometry.banks;
   blocks_per_row_ = geometry.blocks_per_row;
   blocks_per_run_ = geometry.blocks_per_run;

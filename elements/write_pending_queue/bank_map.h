@@ -9,12 +9,14 @@ namespace secnvm::wpq {
 class BankMap {
  public:
   // Until it is given a geometry, every block lies in one row of one bank.
-  BankMap(const Settings& settings, const Layout& layout);
+  explicit BankMap(const Layout& layout) : layout_(layout) {}
 
-  void set_geometry(const BankGeometry& geometry);
+  void set_geometry(const Settings& settings, const BankGeometry& geometry);
   [[nodiscard]] BankRow place_of(BlockNumber block) const;
 
-  void serialize(Archive& archive) { archive(banks_, blocks_per_row_, blocks_per_run_, hashed_); }
+  void serialize(Archive& archive) {
+    archive(counters_, banks_, blocks_per_row_, blocks_per_run_, hashed_);
+  }
 
  private:
   enum class CounterPlacement : uint8_t { region, page_bank, other_bank };

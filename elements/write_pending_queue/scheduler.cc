@@ -8,15 +8,15 @@ namespace secnvm::wpq {
 
 Scheduler::Scheduler(const Settings& settings, const Scheme& scheme, Statistics& statistics)
     : statistics_(statistics),
-      row_hit_cap_(row_hit_cap(settings)),
-      bursts_hold_channel_(burst_holds(settings) == "channel"),
       pools_(make_pools(settings, scheme)),
       burst_ended_(pools_.size()),
       banks_(1) {}
 
-void Scheduler::set_banks(size_t banks) {
+void Scheduler::set_banks(const Settings& settings, size_t banks) {
   ensure(next_turn_ == 0, "the device names its banks before any request");
   has_banks_ = true;
+  row_hit_cap_ = row_hit_cap(settings);
+  bursts_hold_channel_ = burst_holds(settings) == "channel";
   banks_.resize(banks);
 }
 
@@ -119,7 +119,7 @@ bool Scheduler::waits_for_burst(const WaitingRead& read, size_t pool) const {
 }
 
 bool Scheduler::is_held(const WaitingRead& read) const {
-  return bursts_hold_channel_ && has_banks_ &&
+  return bursts_hold_channel_ &&
          (waits_for_burst(read, 0) || waits_for_burst(read, pools_.size() - 1));
 }
 

@@ -28,7 +28,7 @@ class Scheduler {
   Scheduler(const Settings& settings, const Scheme& scheme, Statistics& statistics);
 
   // Until this is called, the device is one bank that is always ready.
-  void set_banks(size_t banks);
+  void set_banks(const Settings& settings, size_t banks);
 
   [[nodiscard]] size_t pools() const { return pools_.size(); }
   [[nodiscard]] uint8_t pool_for(BlockKind kind) const {
@@ -56,7 +56,8 @@ class Scheduler {
 
   void serialize(Archive& archive) {
     for (Pool& pool : pools_) archive(pool);
-    archive(burst_ended_, has_banks_, banks_, occupied_, started_, awaited_, next_turn_);
+    archive(burst_ended_, has_banks_, row_hit_cap_, bursts_hold_channel_, banks_, occupied_,
+            started_, awaited_, next_turn_);
   }
 
  private:
@@ -95,12 +96,12 @@ class Scheduler {
   Request start(const Pick& pick);
 
   Statistics& statistics_;
-  const uint64_t row_hit_cap_;
-  const bool bursts_hold_channel_;
 
   std::vector<Pool> pools_;
   std::vector<uint64_t> burst_ended_;  // For each pool: the turn at which its last one did.
   bool has_banks_ = false;
+  uint64_t row_hit_cap_ = 0;
+  bool bursts_hold_channel_ = false;
   std::vector<Bank> banks_;
   std::vector<size_t> occupied_;  // The banks for which anything waits.
   std::deque<Entry> started_;

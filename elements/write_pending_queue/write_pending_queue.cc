@@ -20,9 +20,10 @@ namespace {
 class WritePendingQueue final : public Unit {
  public:
   explicit WritePendingQueue(const Settings& settings)
-      : scheme_(settings),
+      : settings_(settings),
+        scheme_(settings),
         merges_(merges(settings)),
-        bank_map_(settings, scheme_.layout),
+        bank_map_(scheme_.layout),
         scheduler_(settings, scheme_, tally()),
         journal_(path_for_channel(journal_path(settings), settings), settings) {}
 
@@ -47,7 +48,20 @@ class WritePendingQueue final : public Unit {
 
   void on_start() override { journal_.open(); }
 
+  // Nothing can be given a bank until the device has named its banks.
   void on_message(Port port, Message& message) override {
+    if (knows_device_) return take(port, message);
+    const auto* geometry = std::get_if<BankGeometry>(&message);
+    if (geometry == nullptr) return early_.push_back({port, std::move(message)});
+    knows_device_ = true;
+    if (geometry->banks > 0) {
+      bank_map_.set_geometry(settings_, *geometry);
+      scheduler_.set_banks(settings_, geometry->banks);
+    }
+    for (auto& [from, early] : std::exchange(early_, {})) take(from, early);
+  }
+
+  void take(Port port, Message& message) {
     last_message_ = now();
     dispatch(
         message,
@@ -64,11 +78,7 @@ class WritePendingQueue final : public Unit {
           readers_.erase(std::exchange(data.ticket, reader.ticket));
           send(reader.port, data);
         },
-        [&](WriteWatch& request) { watch(port, request); },
-        [&](BankGeometry& geometry) {
-          bank_map_.set_geometry(geometry);
-          scheduler_.set_banks(geometry.banks);
-        });
+        [&](WriteWatch& request) { watch(port, request); });
     start_requests();
   }
 
@@ -202,6 +212,7 @@ class WritePendingQueue final : public Unit {
 
   void on_report(Report& report) override {
     tally().add(pad_reuses, pads_.reuses());
+    report.add_wait(early_.size(), "requests wait for the NVM to name its banks");
     report.add_wait(commits_.size(), "commits wait for room");
     report.add_wait(scheduler_.started_entries(), "writes wait for the NVM");
     report.add_wait(readers_.size(), "reads wait for the NVM");
@@ -209,13 +220,16 @@ class WritePendingQueue final : public Unit {
   }
 
   void serialize_state(Archive& archive) override {
-    archive(bank_map_, scheduler_, commits_, blocks_, watchers_, readers_, next_read_,
-            last_message_, idle_before_drain_, pads_, journal_);
+    archive(knows_device_, early_, bank_map_, scheduler_, commits_, blocks_, watchers_, readers_,
+            next_read_, last_message_, idle_before_drain_, pads_, journal_);
   }
 
+  const Settings settings_;
   const Scheme scheme_;
   const bool merges_;
 
+  bool knows_device_ = false;
+  std::vector<std::pair<Port, Message>> early_;
   BankMap bank_map_;
   Scheduler scheduler_;
   // Those that have arrived, and when. They are not durable yet.

@@ -35,7 +35,7 @@ class Subject:
     machine: Named
     workload: str
     settings: Changes
-    _done: dict[str, list[Document]] = field(default_factory=dict)
+    _done: dict[str, list[Document]] = field(default_factory=dict, init=False)
 
     def simulate(self, scheme: Named, settings: Changes) -> Document:
         return run(scheme, machine=self.machine, workload=self.workload, settings=settings)

@@ -28,7 +28,7 @@ _DDR4 = {
     **{f"{part}printconfig": 0 for part in ("", "channel.", "channel.rank.", "channel.rank.bank.")},
 }
 
-# The built-in device's defaults, in 1 GHz cycles, with Messier's limits on power out of the way.
+# The built-in device's times and banks, in 1 GHz cycles, with no limit on power.
 _PCM = {
     "clock": "1GHz",
     "tRCD": 150,

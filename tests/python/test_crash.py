@@ -89,23 +89,18 @@ def test_a_workloads_failure_replays_at_the_same_length():
     assert json.loads(again.stdout)["first_failure"] == failure
 
 
+def explorer_expects(monkeypatch, changes):
+    real = secnvm._native.WatchedSettings
+    monkeypatch.setattr(secnvm._native, "WatchedSettings", lambda config: real(config | changes))
+
+
 def test_a_heap_that_holds_other_transactions_fails(monkeypatch):
-    real = secnvm._native.Explorer
-
-    def expecting_deletes(config, cores):
-        return real(config | {"workload.delete_share": "100%"}, cores)
-
-    monkeypatch.setattr(secnvm._native, "Explorer", expecting_deletes)
+    explorer_expects(monkeypatch, {"workload.delete_share": "100%"})
     assert secnvm.crash("anubis", settings=BRIEF)["first_failure"]["check"] == "transaction"
 
 
 def test_transactions_that_never_reached_memory_fail(monkeypatch):
-    real = secnvm._native.Explorer
-
-    def expecting_more(config, cores):
-        return real(config | {"workload.operations": "5"}, cores)
-
-    monkeypatch.setattr(secnvm._native, "Explorer", expecting_more)
+    explorer_expects(monkeypatch, {"workload.operations": "5"})
     found = secnvm.crash("anubis", settings=BRIEF | {"workload.warmup": 4}, at="last")
     assert "only 8 of the run's 9" in found["first_failure"]["reason"]
 

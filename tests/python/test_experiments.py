@@ -94,6 +94,12 @@ def test_the_demo_compares_the_engines():
     assert "statistics are identical" in output_of("both_engines.py")
 
 
+def test_the_laws_fill_a_row_for_a_machine():
+    table = output_of("laws.py", "--machine=secpm", "--length=0.01")
+    [row] = [line.split() for line in table.splitlines() if line.startswith("secpm")]
+    assert 0 < float(row[-2].rstrip("%")) <= float(row[-1].rstrip("%"))
+
+
 def test_the_crash_benchmark_reports_each_capacity():
     rows = [line.split() for line in output_of("crash_benchmark.py", "--blocks=5").splitlines()[2:]]
     # 1,024 pages of 16 KiB take five levels of an 8-ary tree, and 2^32 take twelve.

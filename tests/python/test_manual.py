@@ -43,9 +43,9 @@ SHRUNK = {
     r"--workload standins": "--workload standin-astar",
     r"(?<=build/examples/hashmap map\.pool)$": " 2 5",
     # `make test` has built them, and must not have the model linked again under its other tests.
-    r"^cmake --build build --target (counter_overflows|ddr4_traces)": r"test -x build/\1",
+    r"^cmake --build build --target (counter_overflows|ddr4_traces|pcm_traces)": r"test -x build/\1",
     r"(?<!-x )(build/counter_overflows)( writes=\d+)?": r"\1 writes=2000",
-    r"(?<!-x )(build/ddr4_traces)( blocks=\d+)?": r"\1 blocks=500",
+    r"(?<!-x )(build/(?:ddr4|pcm)_traces)( blocks=\d+)?": r"\1 blocks=500",
 }
 
 # A step that is not run here, and the test that does the same.
@@ -56,6 +56,7 @@ COVERED = {
     r"experiments/sweep_benchmark\.py": "test_the_benchmark_times_a_sweep_and_a_start",
     r"experiments/crash_benchmark\.py": "test_the_crash_benchmark_reports_each_capacity",
     r"experiments/library_transactions\.py": "test_the_librarys_transactions_fill_a_table",
+    r"experiments/laws\.py": "test_the_laws_fill_a_row_for_a_machine",
     r"experiments/ranks\.py": "test_the_ranks_benchmark_reports_every_size",
     r"^cmake .*build/install|^sst-register|^sst-test-elements": (
         "test_the_library_and_its_test_suite_work_with_no_virtual_environment"

@@ -5,10 +5,10 @@
 
 namespace secnvm {
 
-// From a device whose banks the queue schedules, before anything else. A device with a controller
-// of its own sends none, and takes any request at any time.
+// A device's first message. One with a controller of its own names no banks, and takes any request
+// at any time.
 struct BankGeometry {
-  uint64_t banks = 1;  // Of all ranks.
+  uint64_t banks = 0;  // Of all ranks.
   uint64_t blocks_per_row = 1;
   uint64_t blocks_per_run = 1;  // So many neighbours lie in one bank.
   bool hashed = false;          // Each stripe across the banks starts at one of its own.

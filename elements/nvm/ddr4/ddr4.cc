@@ -16,11 +16,11 @@ namespace {
 class Ddr4 final : public Unit {
  public:
   explicit Ddr4(const Settings& settings)
-      : warnings_(warnings_about_pcm_keys(settings)),
-        controller_(settings, tally()),
-        contents_(settings, tally()) {}
+      : controller_(settings, tally()), contents_(settings, tally()) {}
 
  private:
+  void on_start() override { send(queue_port, BankGeometry{}); }
+
   void on_message(Port /*port*/, Message& message) override {
     catch_up();
     dispatch(
@@ -75,14 +75,11 @@ class Ddr4 final : public Unit {
 
   void on_report(Report& report) override {
     report.add_wait(answers_.size(), "accesses wait for DDR4");
-    report.warnings = warnings_;
   }
 
   void serialize_state(Archive& archive) override {
     archive(controller_, contents_, answers_, caught_up_to_, alarm_, unseen_);
   }
-
-  const std::vector<std::string> warnings_;
 
   Controller controller_;
   Contents contents_;

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from tabulate import tabulate
+from tabulate import simple_separated_format, tabulate
 
 from secnvm.catalog import BLOCK_KINDS
 from secnvm.results import Document
@@ -53,7 +53,13 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], labels: int) ->
     align = ["left"] * labels + ["right"] * (len(rows[0]) - labels)
     # As ordinary rows, headers are not padded beyond their columns.
     rows = [headers, *rows] if headers else rows
-    return tabulate(rows, tablefmt="plain", colalign=align, disable_numparse=True)
+    for gap in ("  ", " "):
+        text = tabulate(
+            rows, tablefmt=simple_separated_format(gap), colalign=align, disable_numparse=True
+        )
+        if max(map(len, text.splitlines())) <= _WIDTH:
+            break
+    return text
 
 
 def wrapped(text: str, first: str, rest: str) -> str:

@@ -82,7 +82,7 @@ class WritePendingQueue(Follower):
                 self.trace.join(self.accepted, entry, self.now)
 
     @on("out", "BlockWrite")
-    def issue(self, block: int, _kind: int) -> None:
+    def issue(self, block: int, _kind: int, _of_warm_up: int) -> None:
         self.cause = self.lingering.pop(block)
 
     @on("in", "BlockWritten")
@@ -122,8 +122,11 @@ class Device(Follower):
         self.reads[ticket] = self._access("read", block, kind)
 
     @on("in", "BlockWrite")
-    def write(self, block: int, kind: int, older: int) -> None:
-        self.writes.push(block, self._access("write", block, kind), older)
+    def write(self, block: int, kind: int, of_warm_up: int, older: int) -> None:
+        piece = self._access("write", block, kind)
+        if of_warm_up:
+            piece.name += " of the warm-up"
+        self.writes.push(block, piece, older)
 
     @on("out", "BlockData", "BlockWritten")
     def answer(self, which: int) -> None:

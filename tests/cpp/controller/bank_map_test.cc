@@ -15,8 +15,8 @@ class BankMapTest : public testing::Test {
  protected:
   [[nodiscard]] Place place(BlockNumber block, const BankGeometry& geometry,
                             const char* counters = "region") const {
-    wpq::BankMap map(with("counters.placement", counters), scheme_.layout);
-    map.set_geometry(geometry);
+    wpq::BankMap map(scheme_.layout);
+    map.set_geometry(with("counters.placement", counters), geometry);
     const BankRow found = map.place_of(block);
     return {found.bank, found.row};
   }

@@ -158,13 +158,23 @@ TEST(WritePendingQueue, TheEngineForwardsAWriteThatHasNotReachedIt) {
   EXPECT_EQ(result["nvm.reads.data"], 1U);
 }
 
+TEST(WritePendingQueue, ARequestThatComesBeforeTheDeviceHasNamedItsBanksWaitsForThat) {
+  Graph graph = driven_machine(insecure, {read(0)});
+  for (Graph::Link& link : graph.links) {
+    if (link.a.port == "nvm") link.latency = "100ns";
+  }
+  const Result result{EmbeddedHost(graph).run()};
+  expect_healthy(result);
+  EXPECT_NEAR(nanoseconds(result, "driver.time_ps"), 3 * 100 + 175, link_slack_ns);
+}
+
 TEST(Scheduler, AWriteNeverPassesAnOlderReadOfItsBlock) {
   const Settings settings = with("wpq.drain_threshold", "0%");
   const Scheme scheme(settings);
   Statistics statistics;
   const auto read_goes_first = [&](uint64_t written) {
     wpq::Scheduler scheduler(settings, scheme, statistics);
-    scheduler.set_banks(1);
+    scheduler.set_banks(settings, 1);
     scheduler.add(wpq::WaitingRead{{0, {5}}, {}});
     scheduler.add(wpq::Entry{{written}, {}});
     const auto first = scheduler.start_next();

@@ -1,0 +1,58 @@
+"""The measurement counts the writes that its own requests cause, and re-encryption apart."""
+
+import csv
+
+import pytest
+
+import secnvm
+from support import KINDS, command
+
+# One core's 300 transactions overflow the commit record's 7-bit minor twice.
+OVERFLOWING = {"cores": 1, "workload.operations": 300, "workload.warmup": 0}
+
+
+@pytest.mark.parametrize("entries", [8, 64, 4096])
+@pytest.mark.parametrize("timing", ["builtin", "ddr4"])
+def test_each_request_is_one_write_or_one_merge_whatever_the_warm_up_left(entries, timing):
+    settings = {"wpq.entries": entries, "nvm.timing": timing, "workload.operations": 1500}
+    # With one core no write is under way when the warm-up ends.
+    stats = secnvm.run("insecure", workload="random", settings=settings | {"cores": 1})["stats"]
+    assert stats["nvm.writes.total"] + stats["wpq.coalesced.total"] == stats["requests.writes"] > 0
+
+
+@pytest.mark.parametrize("scheme", ["secpm-no-cwr", "sit-lazy"])
+def test_a_deep_queue_that_merges_nothing_counts_what_a_shallow_one_does(scheme):
+    def writes(entries):
+        settings = {"wpq.entries": entries, "wpq.merge": False, "workload.operations": 100}
+        stats = secnvm.run(scheme, workload="random", settings=settings | {"cores": 1})["stats"]
+        return [stats[f"nvm.writes.{kind}"] for kind in KINDS], stats["requests.writes"]
+
+    shallow, requests = writes(8)
+    assert shallow == [requests, requests, 0, 0, 0, 0]
+    assert writes(4096) == (shallow, requests)
+
+
+def test_reencrypted_blocks_are_counted_apart():
+    settings = OVERFLOWING | {"wpq.merge": False}
+    stats = secnvm.run("thoth", workload="atomic", settings=settings)["stats"]
+    # An overflow rewrites the page's other 127 blocks.
+    again = 127 * stats["counters.overflows"]
+    assert stats["nvm.data_writes.reencrypted"] == stats["pcb.reencryption.updates"] == again > 0
+    assert stats["nvm.data_writes.program"] == stats["pcb.updates"] == stats["requests.writes"]
+    assert stats["nvm.writes.data"] == again + stats["requests.writes"]
+
+
+def test_the_queues_merge_rate_is_the_programs():
+    stats = secnvm.run("encrypted", workload="atomic", settings=OVERFLOWING)["stats"]
+    assert stats["wpq.reencryption.blocks"] >= 127 * stats["counters.overflows"] > 0
+    assert stats["wpq.blocks"] < stats["requests.writes"] + 10  # And a few counter blocks.
+    assert stats["wpq.merge_rate"] == stats["wpq.merges"] / stats["wpq.blocks"] > 0
+
+
+def test_they_are_shown_and_drawn_apart(tmp_path):
+    words = [f"--set={key}={value}" for key, value in OVERFLOWING.items()]
+    words += ["--scheme=insecure", "--scheme=encrypted", "--workload=atomic", f"--plots={tmp_path}"]
+    assert " re-enc " in command("compare", *words).stdout
+    with (tmp_path / "writes-by-kind.csv").open() as table:
+        plain, encrypted = csv.DictReader(table)
+    assert float(plain["re-encrypted"]) == 0 < float(encrypted["re-encrypted"])
