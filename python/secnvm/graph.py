@@ -11,6 +11,11 @@ from secnvm.errors import InputError, known_name, quoted
 _ON_CHIP = "1ps"
 
 # The unit for each nvm.timing that runs on both engines. The others need SST.
+# What sst_ariel and sst_caches make into parameters of SST's own components.
+ARIEL_KEYS = frozenset({"core.issue_width", "core.load_queue"})
+STOCK_CACHE_KEYS = frozenset(
+    f"{level}.{key}" for level in ("l1", "l2", "llc") for key in ("size", "ways", "latency")
+)
 OWN_DEVICES = {"builtin": "Nvm", "ddr4": "Ddr4"}
 
 # What runs a core group: the unit itself, or under SST an Ariel with stock caches.
@@ -81,9 +86,9 @@ def build_graph(config: Config) -> Graph:
     return graph
 
 
-def keys_that_shape_the_graph(config: Config) -> set[str]:
-    """Those that build_graph reads itself, which have an effect even if no unit reads them."""
-    keys = set()
+def keys_that_shape_the_graph(config: Config, frontend: str) -> set[str]:
+    """Those that have an effect even if no unit reads them."""
+    keys = set(ARIEL_KEYS | STOCK_CACHE_KEYS) if frontend == "ariel" else set()
 
     class Watched(dict[str, str]):
         def __getitem__(self, key: str) -> str:

@@ -12,6 +12,7 @@ def _cache(name: str, size: str, ways: int) -> dict[str, str]:
 _NVMAIN_PCM = {
     "nvm.bank_run": "64KiB",
     "nvm.row_size": "2KiB",
+    "wpq.burst_holds": "channel",
     "nvm.write_mode": "recovery",
     "nvm.read_latency": "48ns",
     "nvm.write_latency": "300ns",

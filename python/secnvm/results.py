@@ -38,7 +38,7 @@ def run_result(
         [f"{CHANGED_POLICIES}'{plan.scheme}' as defined, since it has {changes}"] if changed else []
     )
     caveat = plan.machine_definition.preset.caveat
-    read = keys_that_shape_the_graph(plan.config).union(outcome.keys_read)
+    read = keys_that_shape_the_graph(plan.config, engine.frontend).union(outcome.keys_read)
     return document(
         scheme=plan.scheme,
         changed_policies=changed,

@@ -86,9 +86,10 @@ def read_outcome(folder: Path) -> Outcome | None:
     if not text:
         return None
     saved = json.loads(text)
-    if saved["format"] != _OUTCOME_FORMAT:
+    members = [member.name for member in fields(Outcome)]
+    if saved["format"] != _OUTCOME_FORMAT or not saved.keys() >= set(members):
         raise InputError("libsecnvm.so is from another version of secnvm: build it again")
-    return Outcome(*(saved[member.name] for member in fields(Outcome)))
+    return Outcome(*(saved[name] for name in members))
 
 
 def _mpirun() -> list[str]:

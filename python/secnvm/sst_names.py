@@ -3,6 +3,7 @@
 SST's own answer is a fatal error with a backtrace and status 1, which Python cannot catch.
 """
 
+import sys
 from typing import Any
 
 import sst  # type: ignore[import-not-found]
@@ -16,7 +17,13 @@ _prefixes: list[str] = []
 
 def guard_component_names() -> None:
     """Covers the components that the topology file makes itself, from now on."""
-    sst.Component, sst.pushNamePrefix, sst.popNamePrefix = Component, _push_prefix, _pop_prefix
+    guards = {"Component": Component, "pushNamePrefix": _push_prefix, "popNamePrefix": _pop_prefix}
+    topology = vars(sys.modules["__main__"])
+    for name, guard in guards.items():
+        # `from sst import Component` may have come first.
+        imported = [alias for alias, value in topology.items() if value is getattr(sst, name)]
+        topology.update(dict.fromkeys(imported, guard))
+        setattr(sst, name, guard)
 
 
 class _StandsForComponent(type):

@@ -8,9 +8,10 @@ import sst  # type: ignore[import-not-found]
 from secnvm.config import Config, Settings, Traces, configure, trace_files
 from secnvm.definitions import Named
 from secnvm.errors import InputError, exit_on_bad_input
-from secnvm.graph import build_graph
+from secnvm.graph import ARIEL_KEYS, build_graph, keys_that_shape_the_graph
 from secnvm.presets import DEFAULT_MACHINE
 from secnvm.quantities import count
+from secnvm.settings import chosen_keys
 from secnvm.sst_parts import Port
 from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_channel
 from secnvm.sst_topology import add_units, expect_reads, feed_group, link_latency
@@ -96,5 +97,7 @@ def add_secure_memory(
             "memory.warmup_requests": str(warmup_requests),
         }
         memory = SecureMemory(config, own, fed, outcome_file)
-    expect_reads(memory.components, config, settings)
+    # The caches are the user's own, even under an Ariel that is fed.
+    shaping = keys_that_shape_the_graph(config, "builtin") | (ARIEL_KEYS if fed else set())
+    expect_reads(memory.components, chosen_keys(settings) - shaping)
     return memory

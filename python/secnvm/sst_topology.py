@@ -9,7 +9,7 @@ from typing import Any
 import sst  # type: ignore[import-not-found]
 
 from secnvm.catalog import PARAMETERS
-from secnvm.config import Config, Settings, Traces, configure
+from secnvm.config import Settings, Traces, configure
 from secnvm.definitions import Named
 from secnvm.errors import InputError, exit_on_bad_input, known_name, quoted
 from secnvm.graph import FRONTENDS, Graph, Partition, Unit, build_graph, keys_that_shape_the_graph
@@ -41,7 +41,8 @@ def add_machine(
         config = configure(scheme, machine, workload, traces, settings)
         graph = build_graph(config)
     components = add_graph(graph, outcome_file, frontend)
-    expect_reads(components, config, settings)
+    shaping = keys_that_shape_the_graph(config, known_name("front end", frontend, FRONTENDS))
+    expect_reads(components, chosen_keys(settings) - shaping)
     return components
 
 
@@ -97,9 +98,8 @@ def add_units(graph: Graph, outcome_file: str | os.PathLike[str]) -> Components:
     return components
 
 
-def expect_reads(components: Components, config: Config, settings: Settings | None) -> None:
-    """Has the conductor warn of the user's keys that no unit reads."""
-    keys = chosen_keys(settings) - keys_that_shape_the_graph(config)
+def expect_reads(components: Components, keys: set[str]) -> None:
+    """Has the conductor warn of those that no unit reads."""
     components["conductor"].addParam("sst.chosen_keys", " ".join(sorted(keys)))
 
 

@@ -71,6 +71,16 @@ def test_writes_stack_as_shares_of_the_baselines_total():
     assert tops_of(drawn(source, f"{name}-relative", statistics=[name])) == [1, 25 / 40]
 
 
+def test_reencrypted_blocks_are_stacked_apart_from_the_programs():
+    def parts(program, again):
+        return {"nvm.data_writes.program": program, "nvm.data_writes.reencrypted": again}
+
+    rows = [row("anubis", "btree", 1, (60, 40)) | parts(50, 10)]
+    rows.append(row("thoth", "btree", 1, (50, 25)) | parts(45, 5))
+    expected = [(0, 0.5), (0.5, 0.9), (0.9, 1), (0, 0.45), (0.45, 0.7), (0.7, 0.75)]
+    assert bars_of(drawn(table(rows), "writes-by-kind")) == [pytest.approx(bar) for bar in expected]
+
+
 def test_writes_stack_in_blocks_if_the_baseline_wrote_nothing():
     source = table([row("anubis", "btree", 1, (0, 0)), row("thoth", "btree", 1, (50, 25))])
     assert bars_of(drawn(source, "writes-by-kind")) == [(0, 50), (50, 75)]

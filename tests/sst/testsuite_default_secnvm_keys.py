@@ -1,6 +1,7 @@
 """In a topology, a key has one value and a component one name, and an unread key is a warning."""
 
 import json
+import re
 
 from secnvm_case import SPREAD, STRAINED, graph_of
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
@@ -93,6 +94,23 @@ class Keys(StockCase):
         done = self.sst(self.write("two.py", text))
         self.expect_status(done, 0)
         self.assertEqual(done.stdout.count("the run finished"), 2)
+
+    def test_names_that_were_imported_from_sst_first_are_guarded_too(self):
+        start = f"from sst import Component, pushNamePrefix as push\nimport sst.secnvm\n{MACHINE}"
+        self.expect_status(self.sst(self.write("two.py", f"{start}push('b')\n{MACHINE}")), 0)
+        done = self.sst(self.write("twins.py", f"{start}Component('group0', 'secnvm.Nvm')\n"))
+        self.expect_one_message(done, 2, "two components called 'group0'")
+
+    def test_the_caches_keys_are_unread_only_if_the_caches_are_the_users_own(self):
+        self.needs("secnvm.ArielFeed", "ariel.ariel")
+        keys = "'l1.size': '8KiB', 'core.load_queue': 8, 'workload.operations': 5"
+        call = f"add_machine('insecure', settings={{{keys}}}, frontend='ariel')"
+        done = self.sst(self.write("ours.py", f"import sst.secnvm\nsst.secnvm.{call}\n"))
+        self.expect_status(done, 0)
+        self.assertNotIn("no effect", done.stderr)
+        own = self.variant("ariel.py")
+        own.write_text(re.sub(r'"workload.operations": \d+', keys, own.read_text()))
+        self.assertIn("no effect: l1.size\n", self.sst(own).stderr)
 
     def test_a_setting_that_nothing_reads_is_a_warning(self):
         settings = {"workload.operations": 5, "interconnect.latency": "9ns", "pub.size": "1MiB"}

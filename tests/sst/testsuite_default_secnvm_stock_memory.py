@@ -185,8 +185,9 @@ class StockMemory(SecnvmCase):
         self.expect_one_message(done, 2, "channel0.memory has answered no request")
 
     def test_a_key_of_the_built_in_device_brings_a_warning(self):
-        settings = self.trace("W 0\nF 0\nS\n") | {"nvm.write_latency": "1us", "nvm.banks": 8}
-        self.assertIn("no effect: nvm.write_latency\n", self.run_with("simpleMem", settings).stderr)
+        settings = {"nvm.timing": "simpleMem", "nvm.write_latency": "1us", "workload.operations": 1}
+        call = f"import sst.secnvm\nsst.secnvm.add_machine('insecure', settings={settings})\n"
+        self.assertIn("no effect: nvm.write_latency\n", self.sst(self.write("t.py", call)).stderr)
 
     def test_the_manuals_map_and_example_are_right(self):
         manual = (ROOT / "docs" / "stock-memory.md").read_text(encoding="utf-8")

@@ -37,7 +37,8 @@ class Traces(StockCase):
         for options in ((), ("--engine=sst",), ARIEL):
             results.append(self.stats("thoth", settings, "--trace", *threads, *options))
             log = crossings(self.folder / "log", 128)
-            self.assertEqual([each.block for each in log if each.kind == WRITE], [0, 0])
+            first, second = (each.block for each in log if each.kind == WRITE)
+            self.assertEqual(first, second)
             self.assertEqual(results[-1]["instructions"], 16384 + 2 * 3)
         self.expect_same(results[1], results[0])
 

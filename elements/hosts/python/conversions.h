@@ -20,8 +20,8 @@ Graph to_graph(nb::handle graph);
 
 nb::str from_text(const std::string& text);
 nb::list from_texts(const std::vector<std::string>& texts);
-// To a secnvm.outcome.Outcome.
 nb::list from_keys(const Settings::Keys& keys);
+// To a secnvm.outcome.Outcome.
 nb::object from_outcome(const Outcome& outcome);
 
 }  // namespace secnvm

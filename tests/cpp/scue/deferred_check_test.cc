@@ -41,8 +41,9 @@ class AfterHistory : public RecordedRun {
   }
 
   // The check that refuses to start the machine after a crash behind the last commit, if any.
-  [[nodiscard]] std::string recovery_alarm() const {
-    const DurableImage image = boot_image(machine_ + with("boot.journal", path("journal")));
+  [[nodiscard]] std::string recovery_alarm(const std::optional<BlockWrite>& tampering = {}) const {
+    DurableImage image = boot_image(machine_ + with("boot.journal", path("journal")));
+    if (tampering) image.write(*tampering);
     const Scheme scheme(machine_);
     const Recovery recovery(machine_, scheme, image);
     return recovery.alarm().value_or(Alarm{}).check;
@@ -72,9 +73,24 @@ TEST(DeferredCheck, ACrashInTheWindowDoesNotHideAReplay) {
       SCOPED_TRACE(name + ", writes: " + std::to_string(writes));
       const AfterHistory honest(scheme, writes_in_a_row(writes), "none");
       EXPECT_TRUE(recovers_everywhere(honest.explore()));
-      EXPECT_EQ(AfterHistory(scheme, writes_in_a_row(writes), "replay").recovery_alarm(),
-                name == "scue" ? "recovery root" : "side tree");
+      const AfterHistory replayed(scheme, writes_in_a_row(writes), "replay");
+      EXPECT_TRUE(replayed.ends_in_the_window());
+      EXPECT_EQ(replayed.recovery_alarm(), name == "scue" ? "recovery root" : "side tree");
     }
+  }
+}
+
+// The parent's copy from the same moment makes the leaf's growth look right to the side tree.
+TEST(DeferredCheck, NorDoesReplayingTheParentWithIt) {
+  for (const Settings& scheme : {scue_star, scue_agit}) {
+    const Settings machine = two_levels + scheme;
+    const RecordedRun earlier(machine, one_at_a_time({write(0), read(8 * page)}));
+    const DurableImage old = boot_image(machine + with("boot.journal", earlier.path("journal")));
+    const Layout layout = Scheme(machine).layout;
+    const std::optional<Slot> slot = layout.parent_of(layout.counter_of({0}).block);
+    const BlockNumber parent = required(slot).block;
+    const BlockWrite replay{parent, BlockKind::tree, old.read(parent), old.co_located(parent)};
+    EXPECT_EQ(AfterHistory(scheme, writes_in_a_row(1), "replay").recovery_alarm(replay), "tree");
   }
 }
 
@@ -123,8 +139,9 @@ TEST(DeferredCheck, AnOverflowInTheWindowNeitherFailsItNorHidesAReplay) {
   }
 }
 
-// What the paper's design exposes: block 1's counter is rolled back, and so is used twice.
-TEST(DeferredCheck, AReplayReusesAPadBeforeTheAlarmUnlessWritesWait) {
+// What a write that waits for no ancestor exposes: block 1's counter is rolled back, and so is used
+// twice.
+TEST(DeferredCheck, AReplayReusesAPadInTheWindowUnlessWritesWaitForTheParent) {
   const AfterHistory exposed(scue, {write(1)}, "replay");
   EXPECT_EQ(exposed["pad.reuses"], 1U);
   EXPECT_TRUE(exposed.ends_in_the_window());

@@ -11,7 +11,7 @@ const UnitType& built_in_group() { return unit_type("CoreGroup"); }
 
 // What the built-in group would refuse is refused here in the same words.
 CorePlace first_place(const Settings& settings) {
-  built_in_group().make(settings);
+  built_in_group().make(settings.unwatched());
   const uint64_t cores = core_count(settings);
   const uint64_t groups = core_groups(settings);
   return {placement_group(settings) * (cores / groups), cores, groups};
