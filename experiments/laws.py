@@ -10,7 +10,7 @@ from secnvm.laws import LAWS, Finding, Subject
 
 # Each machine's schemes, its workloads, and the operations of a core at a length of 1.
 PAPERS = {
-    "thoth": ("insecure anubis anubis-ecc thoth", "btree hashmap atomic random", 300),
+    "thoth": ("insecure anubis thoth scue", "btree hashmap atomic random", 300),
     "secpm": ("insecure secpm-no-cwr secpm", "queue btree hashmap random", 300),
     "plp": (
         "write-back plp-sp plp-pipeline plp-o3 plp-coalescing",

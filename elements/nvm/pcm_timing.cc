@@ -8,21 +8,16 @@
 namespace secnvm::nvm {
 namespace {
 
-uint64_t run_of_rows(const Settings& settings) {
-  if (bank_run(settings) % row_size(settings) != 0) {
-    bank_run.refuse(settings, "must be a multiple of nvm.row_size");
-  }
-  return std::max(bank_run(settings), row_size(settings));
-}
-
 BankGeometry bank_geometry(const Settings& settings) {
   const uint64_t block = AddressMap(settings).block_bytes();
   if (row_size(settings) % block != 0) {
     row_size.refuse(settings, "must be a multiple of block_bytes");
   }
   const std::string order = mapping(settings);
-  const uint64_t run = order.find("row-column") == 0 ? block : run_of_rows(settings);
-  return {ranks(settings) * banks(settings), row_size(settings) / block, run / block,
+  const uint64_t row = row_size(settings);
+  const uint64_t run =
+      order.find("row-column") == 0 ? block : std::max(bank_run(settings) / row * row, row);
+  return {ranks(settings) * banks(settings), row / block, run / block,
           order.find("hashed") != std::string::npos};
 }
 

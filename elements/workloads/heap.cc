@@ -52,7 +52,7 @@ Paging paging_of(const Settings& settings, uint64_t core, uint64_t cores, Mappin
   return {settings, {Address{0}, nvm_capacity(settings), page}, page, core, cores};
 }
 
-// Heaps that start a power of two apart would put every core's log in the same channel, bank and
+// Heaps that start a power of two apart would put every core's log in the same channel and
 // counter-cache set. So contiguous heaps start an odd number of counter blocks apart, and others
 // anywhere in their first page, as an object may in a pool.
 uint64_t rotation_of(const Settings& settings, uint64_t core, const Paging& paging) {

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, stdev
 
 from secnvm.api import run
+from secnvm.catalog import BLOCK_KINDS
 from secnvm.definitions import Named
 from secnvm.quantities import doubled, size_bytes
 from secnvm.results import Document
@@ -62,6 +63,10 @@ class Subject:
         return config
 
     @property
+    def is_secure(self) -> bool:
+        return any(self.config[key] != "none" for key in ("policy.counters", "policy.mac"))
+
+    @property
     def spread(self) -> float:
         """The standard deviation of its time between seeds, over the mean."""
         return stdev(result["stats"]["time_ns"] for result in self.runs({})) / self.time({})
@@ -72,15 +77,25 @@ class Subject:
 
 
 def security_is_never_faster(subject: Subject) -> Iterator[Finding]:
-    yield Finding("insecure", subject.time({}, insecure=True) / subject.time({}) - 1, 0.02)
+    if subject.is_secure:
+        yield Finding("insecure", subject.time({}, insecure=True) / subject.time({}) - 1, 0.02)
 
 
-def less_is_never_faster(subject: Subject) -> Iterator[Finding]:
-    config = subject.config
-    worse: dict[str, int | str] = {key: doubled(config[key]) for key in subject.in_use(_LATENCIES)}
-    worse |= {key: config[key] - config[key] // 5 for key in subject.in_use(_QUEUES)}
-    for key, value in worse.items():
-        yield Finding(f"{key}={value}", 1 - subject.time({key: value}) / subject.time({}), 0.03)
+def slower_parts_are_never_faster(subject: Subject) -> Iterator[Finding]:
+    for key in subject.in_use(_LATENCIES):
+        yield _gain(subject, key, doubled(subject.config[key]))
+
+
+def smaller_queues_are_never_faster(subject: Subject) -> Iterator[Finding]:
+    for key in subject.in_use(_QUEUES):
+        entries = subject.config[key]
+        # Half of a few entries would not hold the largest commits.
+        for fewer in (entries // 5, entries // 2) if entries >= 32 else (entries // 5,):
+            yield _gain(subject, key, entries - fewer)
+
+
+def _gain(subject: Subject, key: str, value: int | str) -> Finding:
+    return Finding(f"{key}={value}", 1 - subject.time({key: value}) / subject.time({}), 0.03)
 
 
 def two_entries_matter_little(subject: Subject) -> Iterator[Finding]:
@@ -94,21 +109,24 @@ def the_heaps_size_matters_little(subject: Subject) -> Iterator[Finding]:
     def speedup(changes: Changes) -> float:
         return subject.time(changes, insecure=True) / subject.time(changes)
 
-    for share in (0.94, 1.02):
+    for share in (0.94, 1.02) if subject.is_secure else ():
         heap = f"{size_bytes(subject.config, 'workload.footprint') * share / 1024:.0f}KiB"
         both = [speedup({}), speedup({"workload.footprint": heap})]
         yield Finding(f"workload.footprint={heap}", max(both) / min(both) - 1, 0.05)
 
 
 def a_block_waits_once(subject: Subject) -> Iterator[Finding]:
-    if subject.config["wpq.merge"]:
-        copies = max(result["stats"]["wpq.most_waiting_copies"] for result in subject.runs({}))
-        yield Finding("wpq.most_waiting_copies", copies - 1, 0)
+    config = subject.config
+    for kind in BLOCK_KINDS:
+        if config["wpq.merge"] or config.get(f"policy.{kind}_persistence") == "write-reduction":
+            name = f"wpq.most_waiting_copies.{kind}"
+            yield Finding(name, max(1, *(each["stats"][name] for each in subject.runs({}))) - 1, 0)
 
 
 LAWS: dict[str, Callable[[Subject], Iterator[Finding]]] = {
     "security is never faster": security_is_never_faster,
-    "less is never faster": less_is_never_faster,
+    "slower parts are never faster": slower_parts_are_never_faster,
+    "smaller queues are never faster": smaller_queues_are_never_faster,
     "two entries matter little": two_entries_matter_little,
     "the heap's size matters little": the_heaps_size_matters_little,
     "a block waits once": a_block_waits_once,

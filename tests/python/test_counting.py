@@ -30,6 +30,19 @@ def test_a_deep_queue_that_merges_nothing_counts_what_a_shallow_one_does(scheme)
     assert writes(4096) == (shallow, requests)
 
 
+def test_an_overflow_at_the_end_of_the_warm_up_is_the_warm_ups():
+    def stats_after(warmup):
+        settings = {"cores": 1, "workload.operations": 20, "workload.warmup": warmup}
+        settings |= {"wpq.merge": False, "wpq.entries": 4}
+        return secnvm.run("encrypted", workload="atomic", settings=settings)["stats"]
+
+    # The commit record's 128th write overflows, and the rest of its page follows in the background.
+    inside, before = stats_after(127), stats_after(128)
+    assert inside["nvm.data_writes.reencrypted"] == inside["counters.reencrypted_blocks"] == 127
+    assert before["nvm.data_writes.reencrypted"] == before["counters.reencrypted_blocks"] == 0
+    assert before["nvm.writes.data"] == before["requests.writes"] == 2 * 20
+
+
 def test_reencrypted_blocks_are_counted_apart():
     settings = OVERFLOWING | {"wpq.merge": False}
     stats = secnvm.run("thoth", workload="atomic", settings=settings)["stats"]

@@ -48,8 +48,8 @@ TEST(WritePendingQueue, AnEntryMergesUntilItsBankStartsIt) {
 TEST(WritePendingQueue, AHotBlockNeverHasTwoWaitingEntries) {
   const Script script = repeated(50, {write(0), wait(), pause(100)});
   const Settings eager = with("wpq.drain_threshold", "0%");
-  EXPECT_EQ(run(eager, script)["wpq.most_waiting_copies"], 1U);
-  EXPECT_GT(run(eager + with("wpq.merge", "false"), script)["wpq.most_waiting_copies"], 1U);
+  EXPECT_EQ(run(eager, script)["wpq.most_waiting_copies.data"], 1U);
+  EXPECT_GT(run(eager + with("wpq.merge", "false"), script)["wpq.most_waiting_copies.data"], 1U);
 }
 
 TEST(WritePendingQueue, AnEntryForAReadyBankPassesOlderOnesForABusyBank) {
