@@ -33,7 +33,7 @@ inline const Choice burst_holds{
      {"channel", "All of them, as in NVMain."}}};
 inline const Count row_hit_cap{
     section, "wpq.row_hit_cap", "4",
-    "0",     "1000000",         "Row hits that may overtake the oldest request of a PCM bank."};
+    "0",     "1000000",         "Row hits that may overtake the oldest read of a PCM bank."};
 inline const Choice counter_placement{
     section,
     "counters.placement",

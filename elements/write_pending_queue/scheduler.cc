@@ -12,12 +12,13 @@ Scheduler::Scheduler(const Settings& settings, const Scheme& scheme, Statistics&
       burst_ended_(pools_.size()),
       banks_(1) {}
 
-void Scheduler::set_banks(const Settings& settings, size_t banks) {
+void Scheduler::set_banks(const Settings& settings, const BankGeometry& geometry) {
   ensure(next_turn_ == 0, "the device names its banks before any request");
   has_banks_ = true;
-  row_hit_cap_ = row_hit_cap(settings);
+  read_hit_cap_ = row_hit_cap(settings);
+  write_hit_cap_ = geometry.blocks_per_row;
   bursts_hold_channel_ = burst_holds(settings) == "channel";
-  banks_.resize(banks);
+  banks_.resize(geometry.banks);
 }
 
 bool Scheduler::make_room(size_t pool, uint64_t entries) {
@@ -102,13 +103,16 @@ template <class Requests, class MayGo>
 std::optional<Scheduler::Pick> Scheduler::first_ready(size_t bank, const Requests& requests,
                                                       MayGo may_go) const {
   constexpr bool is_read = std::is_same_v<typename Requests::value_type, WaitingRead>;
+  // A write to a row that is only being read would make the older entries wait for its recovery.
+  const uint64_t write_cap = banks_[bank].writing > 0 ? write_hit_cap_ : 0;
+  const uint64_t cap = is_read ? read_hit_cap_ : write_cap;
   std::optional<Pick> oldest;
   size_t index = 0;
   for (auto request = requests.begin(); request != requests.end(); ++request, ++index) {
     if (!may_go(*request)) continue;
     const bool hits = request->place.row == banks_[bank].open_row;
     const Pick pick{bank, is_read, index, request->turn, hits, oldest.has_value()};
-    if (hits || banks_[bank].overtakes >= row_hit_cap_) return pick;
+    if (hits || banks_[bank].overtakes >= cap) return pick;
     if (!oldest) oldest = pick;
   }
   return oldest;

@@ -1,8 +1,9 @@
 // Holds the reads and the entries that wait for the device, and says which starts next.
 //
 // Only a ready bank starts anything. Outside a burst it takes reads, and in a burst it takes
-// entries first, but no read yields to two bursts. Of either, it takes a row hit before the oldest
-// request (FR-FCFS), until too many have overtaken that one.
+// entries first, but no read yields to two bursts. It takes a row hit before the oldest read
+// (FR-FCFS), until too many have overtaken that one. Entries go oldest first, except for hits to a
+// row that is still being written.
 #pragma once
 
 #include <deque>
@@ -28,7 +29,7 @@ class Scheduler {
   Scheduler(const Settings& settings, const Scheme& scheme, Statistics& statistics);
 
   // Until this is called, the device is one bank that is always ready.
-  void set_banks(const Settings& settings, size_t banks);
+  void set_banks(const Settings& settings, const BankGeometry& geometry);
 
   [[nodiscard]] size_t pools() const { return pools_.size(); }
   [[nodiscard]] uint8_t pool_for(BlockKind kind) const {
@@ -56,8 +57,8 @@ class Scheduler {
 
   void serialize(Archive& archive) {
     for (Pool& pool : pools_) archive(pool);
-    archive(burst_ended_, has_banks_, row_hit_cap_, bursts_hold_channel_, banks_, occupied_,
-            started_, awaited_, next_turn_);
+    archive(burst_ended_, has_banks_, read_hit_cap_, write_hit_cap_, bursts_hold_channel_, banks_,
+            occupied_, started_, awaited_, next_turn_);
   }
 
  private:
@@ -100,7 +101,9 @@ class Scheduler {
   std::vector<Pool> pools_;
   std::vector<uint64_t> burst_ended_;  // For each pool: the turn at which its last one did.
   bool has_banks_ = false;
-  uint64_t row_hit_cap_ = 0;
+  uint64_t read_hit_cap_ = 0;
+  // A whole row: to leave one half written would cost a second write recovery.
+  uint64_t write_hit_cap_ = 0;
   bool bursts_hold_channel_ = false;
   std::vector<Bank> banks_;
   std::vector<size_t> occupied_;  // The banks for which anything waits.

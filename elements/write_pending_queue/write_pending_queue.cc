@@ -56,7 +56,7 @@ class WritePendingQueue final : public Unit {
     knows_device_ = true;
     if (geometry->banks > 0) {
       bank_map_.set_geometry(settings_, *geometry);
-      scheduler_.set_banks(settings_, geometry->banks);
+      scheduler_.set_banks(settings_, *geometry);
     }
     for (auto& [from, early] : std::exchange(early_, {})) take(from, early);
   }

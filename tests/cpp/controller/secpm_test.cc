@@ -6,7 +6,7 @@ namespace {
 
 const Settings small_blocks = with("block_bytes", 64);
 // The paper's figures have the queue drain in order, which it does into a single bank.
-const Settings in_order = small_blocks + one_bank + with("wpq.row_hit_cap", 0);
+const Settings in_order = small_blocks + one_bank;
 
 TEST(WriteReduction, FlushingAPageCosts65WritesInPlaceOf128) {
   const Script one_page = sweep(write, 64);

@@ -89,6 +89,19 @@ TEST(WritePendingQueue, ARowHitPassesOlderReadsUpToTheCap) {
   EXPECT_EQ(hits(4), 6U);
 }
 
+TEST(WritePendingQueue, ARowThatIsBeingWrittenTakesARowfulOfHitsBeforeAnOlderEntry) {
+  // Block 0 opens a row of 8, and block 8 waits. It goes after 8 hits, so a ninth write misses.
+  const auto hits = [](const char* mode, uint64_t later_writes) {
+    const Script script = Script{write(0), write(8)} + repeated(later_writes, {write(1)});
+    const Settings queue = one_bank + no_coalescing + with("nvm.row_size", "1KiB");
+    return run(queue + with("nvm.write_mode", mode), script)["nvm.write_row_hits"];
+  };
+  EXPECT_EQ(hits("recovery", 8), 8U);
+  EXPECT_EQ(hits("recovery", 10), 9U);
+  // This bank is ready only once its write is over.
+  EXPECT_EQ(hits("pulse", 8), 7U);
+}
+
 TEST(WritePendingQueue, AWriteReachesTheArrayWithTheEntryThatItMergedInto) {
   // Block 2's entry is written by 1046 ns, and its second write came at 100 ns.
   const Script script = {write(0), write(2), pause(100), write(2)};
@@ -174,7 +187,7 @@ TEST(Scheduler, AWriteNeverPassesAnOlderReadOfItsBlock) {
   Statistics statistics;
   const auto read_goes_first = [&](uint64_t written) {
     wpq::Scheduler scheduler(settings, scheme, statistics);
-    scheduler.set_banks(settings, 1);
+    scheduler.set_banks(settings, {1});
     scheduler.add(wpq::WaitingRead{{0, {5}}, {}});
     scheduler.add(wpq::Entry{{written}, {}});
     const auto first = scheduler.start_next();
