@@ -18,9 +18,7 @@ from secnvm.errors import InputError
 
 if TYPE_CHECKING:
     from secnvm.api import (
-        attack,
         compare,
-        crash,
         doctor,
         plot,
         reference,
@@ -31,6 +29,7 @@ if TYPE_CHECKING:
     )
     from secnvm.catalog import load_plugins
     from secnvm.definitions import Machine, Scheme
+    from secnvm.examining import attack, crash
     from secnvm.plugins import cmake_dir
     from secnvm.recorder.record import record
     from secnvm.reproduction.command import reproduce
@@ -63,7 +62,9 @@ __all__ = [
 _HOMES = {
     "Machine": "definitions",
     "Scheme": "definitions",
+    "attack": "examining",
     "cmake_dir": "plugins",
+    "crash": "examining",
     "load_plugins": "catalog",
     "record": "recorder.record",
     "reproduce": "reproduction.command",

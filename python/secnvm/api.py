@@ -4,26 +4,28 @@ A simulated system that fails raises nothing: its result says why, under "failur
 """
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from copy import deepcopy
-from functools import partial
 
-from secnvm.attacks import require_tries, try_attacks
 from secnvm.catalog import PARAMETERS, STATISTICS, UNIT_TYPES
 from secnvm.config import Settings, TracePath, Traces, trace_paths
-from secnvm.crashes import Exploration, explore
 from secnvm.definitions import Machine, Named, Scheme
 from secnvm.engine import Engine, choose_engine
 from secnvm.errors import InputError, known_name
 from secnvm.execution import execute
-from secnvm.interrupts import in_a_child
 from secnvm.pictures.plot import plot as plot
 from secnvm.pictures.plot import writable_folder
 from secnvm.pipes import with_pipes_saved
 from secnvm.plan import RECORD_KEYS, Plan, contract_of, make_plan, policies
 from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, spelled_out, workload_names
-from secnvm.recording import SHORT_RUN, Recording, record
-from secnvm.results import Document, document, means, unlike_queues, unread_warnings
+from secnvm.results import (
+    Document,
+    document,
+    means,
+    unlike_queues,
+    unread_warnings,
+    with_unread_warning,
+)
 from secnvm.settings import chosen_keys
 from secnvm.traces import trace_convert as trace_convert
 from secnvm.traces import trace_info as trace_info
@@ -88,7 +90,7 @@ def run(
 
         return execute_with_timeline(plan, chosen, timeline, given)
 
-    return _warned(with_pipes_saved(given, settings, work), settings)
+    return with_unread_warning(with_pipes_saved(given, settings, work), settings)
 
 
 def compare(
@@ -138,84 +140,6 @@ def _side_by_side(plans: list[Plan], scheme_count: int, engine: Engine) -> Docum
     ]
     by_workload = [runs[at : at + scheme_count] for at in range(0, len(runs), scheme_count)]
     return document(runs=runs, means=means(by_workload), warnings=unlike_queues(runs))
-
-
-def crash(
-    scheme: Named,
-    *,
-    machine: Named = DEFAULT_MACHINE,
-    workload: str | None = None,
-    traces: Traces = (),
-    settings: Settings | None = None,
-    engine: str = "embedded",
-    ranks: int = 1,
-    frontend: str = "builtin",
-    points: int | None = None,
-    at: int | str | None = None,
-    anywhere: bool = False,
-    second_crash: str = "sample",
-    carry_on: int = 2,
-) -> Document:
-    """Runs once, then crashes at each point that the contract covers, recovers and checks.
-
-    `points` takes a seeded sample, `at` one point, and `anywhere` ignores the contract.
-    At `carry_on` of the points, the recovered machine also finishes the run.
-    """
-    options = Exploration(points, at, anywhere, second_crash, carry_on)
-    chosen = choose_engine(engine, ranks, frontend)
-    return _examined(
-        partial(explore, options=options), scheme, machine, workload, traces, settings, chosen
-    )
-
-
-def attack(
-    scheme: Named,
-    *,
-    machine: Named = DEFAULT_MACHINE,
-    workload: str | None = None,
-    traces: Traces = (),
-    settings: Settings | None = None,
-    engine: str = "embedded",
-    ranks: int = 1,
-    frontend: str = "builtin",
-    tries: int = 4,
-) -> Document:
-    """Runs once, then tries each attack on each target, while running and while powered off."""
-    require_tries(tries)
-    chosen = choose_engine(engine, ranks, frontend)
-    return _examined(
-        partial(try_attacks, tries=tries), scheme, machine, workload, traces, settings, chosen
-    )
-
-
-def _examined(
-    examine: Callable[[Recording], Document],
-    scheme: Named,
-    machine: Named,
-    workload: str | None,
-    traces: Traces,
-    settings: Settings | None,
-    engine: Engine,
-) -> Document:
-    """Records a run, which is short unless `settings` say otherwise, and examines that."""
-
-    def findings_in(recording: Recording) -> Document:
-        return examine(recording) | {"unread_keys": recording.unread_keys()}
-
-    def work(files: list[str]) -> Document:
-        plan = make_plan(scheme, machine, workload, files, {**SHORT_RUN, **(settings or {})})
-        with record(plan, engine) as recording:
-            findings = in_a_child(partial(findings_in, recording))
-        return document(
-            scheme=plan.scheme, contract=plan.contract, **findings, run=recording.result
-        )
-
-    return _warned(with_pipes_saved(traces, settings, work), settings)
-
-
-def _warned(result: Document, settings: Settings | None) -> Document:
-    result["warnings"] += unread_warnings(chosen_keys(settings), [result])
-    return result
 
 
 def _listed(names: str | Iterable[str]) -> list[str]:

@@ -6,12 +6,12 @@ from typing import Any, overload
 
 from secnvm import _native, plugins
 from secnvm.catalog import VERSION
-from secnvm.config import trace_files
+from secnvm.config import Settings, trace_files
 from secnvm.engine import Engine
 from secnvm.graph import keys_that_shape_the_graph
 from secnvm.outcome import Outcome
 from secnvm.plan import Plan
-from secnvm.settings import typed
+from secnvm.settings import chosen_keys, typed
 
 Document = dict[str, Any]
 
@@ -107,6 +107,11 @@ def unread_warnings(chosen: Iterable[str], results: Iterable[Document | None]) -
         if not unread:
             break
     return [_native.warning_about_unread(sorted(unread))] if unread else []
+
+
+def with_unread_warning(result: Document, settings: Settings | None) -> Document:
+    result["warnings"] += unread_warnings(chosen_keys(settings), [result])
+    return result
 
 
 def means(by_workload: Sequence[Sequence[Document]]) -> list[Document]:

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from secnvm import api
+import secnvm
 from secnvm.attacks import require_tries
 from secnvm.config import Config
 from secnvm.crashes import Exploration
@@ -29,8 +29,8 @@ RUN = Work("run", {})
 def choose_work(kind: str, **options: object) -> Work:
     """Such as choose_work("crash", points=20). The options are checked, and defaults filled in."""
     kind = known_name("kind of work", kind, _KINDS)
-    shared = inspect.signature(api.run).parameters
-    parameters = inspect.signature(getattr(api, kind)).parameters
+    shared = inspect.signature(secnvm.run).parameters
+    parameters = inspect.signature(getattr(secnvm, kind)).parameters
     chosen = {name: each.default for name, each in parameters.items() if name not in shared}
     for name, value in options.items():
         chosen[known_name(f"option of {kind}", name, chosen or ["none"])] = value
@@ -62,7 +62,7 @@ class Job:
         return replace(self.base, config=config, graph=build_graph(config))
 
     def perform(self) -> Document:
-        result: Document = getattr(api, self.work.kind)(
+        result: Document = getattr(secnvm, self.work.kind)(
             self.base.scheme_definition,
             machine=self.base.machine_definition,
             settings=self.config,
