@@ -21,6 +21,8 @@ Attack Attack::named(const std::string& kind, const std::string& target) {
 
 bool Attack::is_possible(const Scheme& scheme) const {
   if (kind >= Kind::roll_forward && target != BlockKind::counter) return false;
+  if (kind == Kind::replay_tuple && target != BlockKind::counter && target != BlockKind::tree)
+    return false;
   switch (target) {
     case BlockKind::data:
       break;

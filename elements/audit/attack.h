@@ -10,18 +10,21 @@ namespace secnvm {
 
 struct Attack {
   enum class Kind : uint8_t {
-    flip,        // One bit.
-    splice,      // Two blocks change places.
-    replay,      // One block goes back to an older value.
-    replay_set,  // Every block of the target's kind, and of the kinds before it, goes back to one
-                 // earlier instant. With the last kind, that is the whole NVM.
+    flip,          // One bit.
+    splice,        // Two blocks change places.
+    replay,        // One block goes back to an older value.
+    replay_set,    // Every block of the target's kind, and of the kinds before it, goes back to one
+                   // earlier instant. With the last kind, that is the whole NVM.
+    replay_tuple,  // A data block goes back with the MAC and the counter block that belong to it,
+                   // and with the target `tree` its branch too. It is then read first.
     // SCUE's Table I, on counter blocks alone.
     roll_forward,  // A counter grows.
     roll_back,     // The counters go back, with or without their signature.
     roll_both,     // One block is replayed, and counters grow by as much as it lost.
   };
-  static constexpr std::array<const char*, 7> kind_names = {
-      "flip", "splice", "replay", "replay-set", "roll-forward", "roll-back", "roll-both"};
+  static constexpr std::array<const char*, 8> kind_names = {
+      "flip",         "splice",       "replay",    "replay-set",
+      "replay-tuple", "roll-forward", "roll-back", "roll-both"};
   // From the data outwards, which is the order that replay_set goes by.
   static constexpr std::array targets = {BlockKind::data, BlockKind::mac, BlockKind::counter,
                                          BlockKind::tree, BlockKind::pub, BlockKind::shadow};

@@ -19,8 +19,9 @@ void Attacker::observe(const std::vector<BlockWrite>& writes) {
 }
 
 std::vector<BlockWrite> Attacker::plan(const Attack& attack, Random& random) const {
-  const bool needs_a_write =
-      attack.kind != Attack::Kind::flip && attack.kind != Attack::Kind::roll_forward;
+  const bool needs_a_write = attack.kind != Attack::Kind::flip &&
+                             attack.kind != Attack::Kind::roll_forward &&
+                             attack.kind != Attack::Kind::replay_tuple;
   if (!attack.is_possible(scheme_) || candidates(attack.target, needs_a_write).empty()) return {};
   std::vector<BlockWrite> changes;
   for (const BlockWrite& change : forge(attack, random)) {
@@ -42,6 +43,8 @@ std::vector<BlockWrite> Attacker::forge(const Attack& attack, Random& random) co
       return replay(attack.target, random);
     case Attack::Kind::replay_set:
       return replay_set(attack.target, random);
+    case Attack::Kind::replay_tuple:
+      return replay_tuple(attack.target, random);
     case Attack::Kind::roll_forward:
       return roll_forward(attack.target, random);
     case Attack::Kind::roll_back:
@@ -52,12 +55,16 @@ std::vector<BlockWrite> Attacker::forge(const Attack& attack, Random& random) co
   return {};
 }
 
+const std::vector<Attacker::Version>& Attacker::versions_of(BlockNumber block) const {
+  static const std::vector<Version> none;
+  const auto versions = history_.find(block);
+  return versions != history_.end() ? versions->second : none;
+}
+
 BlockWrite Attacker::version(BlockNumber block, uint64_t instant) const {
   BlockWrite found{block, scheme_.layout.kind_of(block), Block(scheme_.layout.block_bytes())};
-  if (const auto versions = history_.find(block); versions != history_.end()) {
-    for (const Version& each : versions->second) {
-      if (each.instant <= instant) found = each.write;
-    }
+  for (const Version& each : versions_of(block)) {
+    if (each.instant <= instant) found = each.write;
   }
   return found;
 }

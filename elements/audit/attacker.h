@@ -34,6 +34,15 @@ class Attacker {
     BlockWrite write;
   };
 
+  // A data block, and the instants from which it, its MAC and its counter block are taken.
+  struct Tuple {
+    BlockNumber data;
+    uint64_t data_at = 0;
+    uint64_t mac_at = 0;
+    uint64_t counter_at = 0;
+  };
+
+  [[nodiscard]] const std::vector<Version>& versions_of(BlockNumber block) const;
   // As it was after so many instants.
   [[nodiscard]] BlockWrite version(BlockNumber block, uint64_t instant) const;
   [[nodiscard]] BlockWrite present(BlockNumber block) const { return version(block, instants_); }
@@ -47,6 +56,12 @@ class Attacker {
   [[nodiscard]] std::vector<BlockWrite> splice(BlockKind target, Random& random) const;
   [[nodiscard]] std::vector<BlockWrite> replay(BlockKind target, Random& random) const;
   [[nodiscard]] std::vector<BlockWrite> replay_set(BlockKind target, Random& random) const;
+
+  // tuple_replay.cc
+  [[nodiscard]] std::vector<BlockWrite> replay_tuple(BlockKind target, Random& random) const;
+  [[nodiscard]] std::optional<Tuple> tuple_for(BlockNumber data, uint64_t instant) const;
+  [[nodiscard]] Block plaintext_of(const Tuple& tuple) const;
+  [[nodiscard]] std::vector<BlockWrite> blocks_of(const Tuple& tuple, BlockKind target) const;
 
   // counter_rolls.cc
   [[nodiscard]] BlockWrite with_counters(const BlockWrite& stored, const Block& counters) const;

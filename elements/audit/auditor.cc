@@ -70,7 +70,14 @@ class Auditor final : public Unit {
   }
 
  private:
-  enum class Stage : uint8_t { replaying, emptying_caches, settling, reading_back, finished };
+  enum class Stage : uint8_t {
+    replaying,
+    emptying_caches,
+    settling,
+    reading_victim,
+    reading_back,
+    finished
+  };
 
   void on_start() override {
     Resumption resumption = resume_from({log_path(settings_), settings_}, resume_at_);
@@ -78,7 +85,9 @@ class Auditor final : public Unit {
     script_ = std::move(resumption.requests);
     const BlockNumber end_of_data{scheme_.layout.data_blocks()};
     for (const BlockNumber block : boot_image(settings_).written({0}, end_of_data)) note_use(block);
-    strike_at_ = random_.below(2) == 0 ? random_.below(script_.size()) : script_.size();
+    // A later write, or a copy on chip, would spoil an attack that aims.
+    const bool strikes_early = random_.below(2) == 0 && !aims();
+    strike_at_ = strikes_early ? random_.below(script_.size()) : script_.size();
     announce(Milestone::warmed_up);
   }
 
@@ -119,6 +128,8 @@ class Auditor final : public Unit {
         empty_caches();
       } else if (stage_ == Stage::emptying_caches) {
         settle();
+      } else if (stage_ == Stage::settling) {
+        strike_at_rest();
       } else {
         read_back();
       }
@@ -139,9 +150,19 @@ class Auditor final : public Unit {
     set_timer({}, std::chrono::milliseconds(1));
   }
 
+  [[nodiscard]] bool aims() const { return attack_ && attack_->kind == Attack::Kind::replay_tuple; }
+
+  // The victim is read by itself, before its page's other blocks can raise the alarm.
+  void strike_at_rest() {
+    stage_ = Stage::reading_victim;
+    if (strike_at_ != script_.size()) return;
+    for (const BlockWrite& change : strike()) {
+      if (aims() && change.kind == BlockKind::data) read(change.block);
+    }
+  }
+
   void read_back() {
     stage_ = Stage::reading_back;
-    if (strike_at_ == script_.size()) strike();
     for (const auto& [block, value] : memory_) read(block);
   }
 
@@ -153,12 +174,14 @@ class Auditor final : public Unit {
     send(engine_port, ReadRequest{next_ticket_++, address_of(block)});
   }
 
-  void strike() {
-    if (!attack_) return;
-    for (const BlockWrite& change : attacker_.plan(*attack_, random_)) {
+  std::vector<BlockWrite> strike() {
+    if (!attack_) return {};
+    std::vector<BlockWrite> changes = attacker_.plan(*attack_, random_);
+    for (const BlockWrite& change : changes) {
       tally().add(tampered_blocks);
       send(nvm_port, Tampering{change});
     }
+    return changes;
   }
 
   void on_message(Port /*port*/, Message& message) override {

@@ -92,6 +92,7 @@ class Conductor final : public Unit {
     gathered_.statistics.combine(report.statistics);
     gathered_.waits.insert(gathered_.waits.end(), report.waits.begin(), report.waits.end());
     keys_read_by_others_.insert(report.keys_read.begin(), report.keys_read.end());
+    merge_firings(gathered_.mechanisms, report.mechanisms);
     std::vector<std::string>& warnings = gathered_.warnings;
     for (std::string& warning : report.warnings) {
       if (std::find(warnings.begin(), warnings.end(), warning) == warnings.end()) {
@@ -102,8 +103,9 @@ class Conductor final : public Unit {
   }
 
   void conclude() {
-    Outcome outcome{Outcome::Status::finished, "", gathered_.statistics.summary(),
-                    gathered_.warnings, keys_read_by_others_};
+    Outcome outcome{Outcome::Status::finished,      "",
+                    gathered_.statistics.summary(), gathered_.warnings,
+                    keys_read_by_others_,           gathered_.mechanisms};
     if (stall_.empty() && !gathered_.waits.empty() && !cut_short_) {
       stall_ = "the run stalled: work is left over";
     }

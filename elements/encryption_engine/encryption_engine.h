@@ -192,6 +192,8 @@ class EncryptionEngine final : public Unit {
   Table<uint64_t, Page> pages_;
   Time last_persist_leaves_{};
 
+  const Mechanism overflow_{"overflow of a counter",
+                            scheme_.counters&& scheme_.counters->format().can_overflow()};
   std::map<uint64_t, Reencryption> reencryptions_;  // By page.
   uint64_t node_overflows_ = 0;
   bool page_overflow_waits_ = false;

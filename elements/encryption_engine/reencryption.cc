@@ -56,6 +56,7 @@ bool EncryptionEngine::try_to_overflow(Ticket trigger, Page& page) {
   page.locked = page.reads > 0 || page.uncommitted_writes > 0;
   if (page.locked) return false;
   tally().add(overflows);
+  overflow_.fire();
 
   const Slot slot = scheme_.layout.counter_of(data);
   const CounterFormat& format = scheme_.counters->format();

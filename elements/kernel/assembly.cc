@@ -24,7 +24,7 @@ void Assembly::require_listed(const Parameter& parameter) const {
 }
 
 std::unique_ptr<Unit> assemble(const UnitType& type, const Settings& settings) {
-  const Assembly assembly{type, std::make_shared<Statistics*>()};
+  const Assembly assembly{type, std::make_shared<Statistics*>(), std::make_shared<MechanismLog>()};
   struct Restore {
     const Assembly* outer;
     ~Restore() { under_way = outer; }
@@ -33,6 +33,7 @@ std::unique_ptr<Unit> assemble(const UnitType& type, const Settings& settings) {
   std::unique_ptr<Unit> unit = type.make(settings);
   *assembly.statistics = const_cast<Statistics*>(&unit->statistics());
   unit->report_reads_of(settings);
+  unit->report_firings_in(assembly.mechanisms);
   return unit;
 }
 

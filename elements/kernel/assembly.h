@@ -13,6 +13,7 @@ struct Assembly {
   const UnitType& type;
   // Points to the unit's statistics once there is a unit.
   std::shared_ptr<Statistics*> statistics;
+  std::shared_ptr<MechanismLog> mechanisms;
 
   // Null if there is none.
   static const Assembly* current();

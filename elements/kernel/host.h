@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "kernel/mechanism.h"
 #include "kernel/message.h"
 #include "kernel/settings.h"
 
@@ -37,6 +38,7 @@ struct Outcome {
   Summary statistics;
   std::vector<std::string> warnings;
   Settings::Keys keys_read{};  // By any unit.
+  FirstFirings mechanisms{};
 };
 
 class Host {

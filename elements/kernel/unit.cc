@@ -11,6 +11,7 @@ void Unit::halt(const InputError& error) {
 
 void Unit::attach(Host& host, std::string name) {
   host_ = &host;
+  if (mechanisms_) mechanisms_->attach(host);
   name_ = std::move(name);
 }
 
@@ -22,6 +23,7 @@ void Unit::serialize(Archive& archive) {
   archive(statistics_, activity_, halted_);
   if (observer_) archive(*observer_);
   if (keys_read_) archive(*keys_read_);
+  if (mechanisms_) archive(*mechanisms_);
   serialize_state(archive);
 }
 
@@ -52,6 +54,7 @@ void Unit::obey(Message& message) {
         on_report(report);
         report.statistics = statistics_;
         if (keys_read_) report.keys_read.assign(keys_read_->begin(), keys_read_->end());
+        if (mechanisms_) report.mechanisms = mechanisms_->first_firings();
         for (std::string& wait : report.waits) wait.insert(0, name_ + ": ");
         tell_conductor(std::move(report));
       });

@@ -23,6 +23,7 @@ class Unit {
   void attach(Host& host, std::string name);
   // Its report names the keys that have been read from these settings, if they are watched.
   void report_reads_of(const Settings& settings) { keys_read_ = settings.keys_read(); }
+  void report_firings_in(std::shared_ptr<MechanismLog> log) { mechanisms_ = std::move(log); }
   void observe(std::unique_ptr<Observer> observer) { observer_ = std::move(observer); }
   void start();
   void deliver(Port port, Message& message) {
@@ -109,6 +110,7 @@ class Unit {
   std::unique_ptr<Observer> observer_;
   std::string name_;
   std::shared_ptr<Settings::Keys> keys_read_;
+  std::shared_ptr<MechanismLog> mechanisms_;
   Statistics statistics_;
   Activity activity_;
   bool halted_ = false;

@@ -50,10 +50,13 @@ class PartialUpdateBuffer final : public Unit {
     const bool merged = combining_.merge(update, *merge_rule_, commit);
     merge_statistics.count(tally(), commit.origin, merged);
     if (merged) {
+      merge_.fire();
       give_room(1);
     } else {
       if (combining_.free_entries() == 0) {
         fifo_.append(format_.pack(combining_.take_oldest_block(commit)), commit);
+        // By now a real update has overwritten another.
+        if (fifo_.appended() > layout_.pub_blocks()) wrap_.fire();
         uncommitted_appends_.push_back(required(commit.ticket));
       }
       combining_.append(update, commit);
@@ -108,6 +111,7 @@ class PartialUpdateBuffer final : public Unit {
       tally().add(classes.clean_copy);
     } else if (eviction_rule_->must_persist(status, copy)) {
       tally().add(classes.written_back);
+      write_back_.fire();
       to_persist.push_back(block);
     } else {
       tally().add(copy.same_value ? classes.clean_copy : classes.stale_copy);
@@ -158,6 +162,9 @@ class PartialUpdateBuffer final : public Unit {
   const EntryFormat format_;
   const std::unique_ptr<const MergeRule> merge_rule_;
   const std::unique_ptr<const EvictionRule> eviction_rule_;
+  const Mechanism merge_{"merge in the combining buffer"};
+  const Mechanism wrap_{"wrap of the PUB"};
+  const Mechanism write_back_{"write-back for a PUB eviction"};
 
   CombiningBuffer combining_;
   Fifo fifo_;

@@ -36,6 +36,7 @@ void TreeUpdater::receive(const CacheAnswer& answer) {
     // It has long been unused, and all of it is about to be written back or overwritten.
     host_prefetch(&victim, sizeof victim);
     victim.cached = false;
+    evictions_.evicted(layout_.kind_of(*answer.victim), victim.dirty);
     settle(*answer.victim);
   }
   if (ideal_cache_ && resident.state == Resident::State::absent) {
@@ -103,7 +104,18 @@ void TreeUpdater::settle(BlockNumber block) {
   if (resident.holds == 0) store_.erase(block);
 }
 
+// In rounds, since writing a block back can make its parent dirty.
+void TreeUpdater::flush_if_idle() {
+  if (!flushing_ || jobs_.size() > 0) return;
+  for (const BlockNumber block : store_.keys()) {
+    const Resident* resident = store_.find(block);
+    if (resident != nullptr && resident->dirty) write_back(block);
+  }
+  seal_due_jobs();
+}
+
 void TreeUpdater::set_dirty(BlockNumber block, Resident& resident, bool dirty) {
+  if (dirty) evictions_.turned_dirty(layout_.kind_of(block));
   if (!dirty) resident.dirty_slots.reset();
   if (std::exchange(resident.dirty, dirty) != dirty) {
     send(cache_port, CacheDirtiness{block, layout_.kind_of(block), dirty});

@@ -23,6 +23,10 @@ inline const Flag misses_stall{
     "A serial or pipelined update pays for a missing tree node when its turn comes, as in PLP, "
     "although the node was fetched ahead."};
 
+inline const Flag flush_at_end{
+    section, "metadata_cache.flush_at_end", "false",
+    "The run ends in an orderly shutdown, which writes back all dirty metadata. That is counted."};
+
 inline const Count max_deferred_checks{
     section,
     "shortcut.max_deferred_checks",

@@ -26,6 +26,7 @@ void TreeUpdater::use_overflow_place() {
 void TreeUpdater::start_node_overflow(Slot trigger, const Block& before, const Block& after) {
   ensure(std::exchange(has_overflow_place_, false), "a node overflows only with a place for it");
   tally().add(node_overflows);
+  node_overflow_.fire();
   const Ticket ticket = next_job_++;
   NodeOverflow& overflow = node_overflows_[ticket];
   const std::vector<BlockNumber> children = layout_.children_of(trigger.block);

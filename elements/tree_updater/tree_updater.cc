@@ -8,6 +8,14 @@
 #include "timeline/latency_parts.h"
 
 namespace secnvm::tree_updater {
+namespace {
+
+bool nodes_can_overflow(const Scheme& scheme) {
+  const Counters* counters = scheme.tree ? scheme.tree->write_counters() : nullptr;
+  return counters != nullptr && counters->format().can_overflow() && scheme.layout.levels() > 1;
+}
+
+}  // namespace
 
 TreeUpdater::TreeUpdater(const Settings& settings)
     : settings_(settings),
@@ -17,7 +25,9 @@ TreeUpdater::TreeUpdater(const Settings& settings)
       window_covers_queue_(window_covers_queue(settings)),
       misses_stall_(misses_stall(settings)),
       ideal_cache_(ideal_metadata_cache(settings)),
+      flushes_at_end_(scheme_.counters && flush_at_end(settings)),
       boot_image_(boot_image(settings)),
+      node_overflow_("overflow of a tree node", nodes_can_overflow(scheme_)),
       deferred_(scheme_.shortcut ? max_deferred_checks(settings) : 0) {
   const Counters* counters = scheme_.tree ? scheme_.tree->write_counters() : nullptr;
   if (counters != nullptr && scheme_.tree->signer()->memoizable()) {
@@ -67,6 +77,12 @@ void TreeUpdater::on_message(Port /*port*/, Message& message) {
       [&](WriteWatch& written) { leave_window(written.ticket); },
       [&](CopyQuery& query) { receive(query); }, [&](PersistBlocks& request) { receive(request); });
   seal_due_jobs();
+  flush_if_idle();
+}
+
+void TreeUpdater::on_phase(Phase phase) {
+  flushing_ = flushes_at_end_ && phase == Phase::drain;
+  flush_if_idle();
 }
 
 void TreeUpdater::on_timer(Timer timer) {
@@ -90,6 +106,7 @@ void TreeUpdater::on_timer(Timer timer) {
       break;
   }
   seal_due_jobs();
+  flush_if_idle();
 }
 
 void TreeUpdater::on_report(Report& report) {
@@ -109,8 +126,8 @@ void TreeUpdater::on_report(Report& report) {
 
 void TreeUpdater::serialize_state(Archive& archive) {
   archive(scheme_, store_, registers_, growth_, deferred_, lookups_, waiting_fetches_,
-          fetches_in_flight_, next_job_, jobs_, unscheduled_, scheduling_epoch_, unsealed_,
-          rootless_, pub_room_, last_stall_ended_, node_overflows_, outdated_,
+          fetches_in_flight_, flushing_, next_job_, jobs_, unscheduled_, scheduling_epoch_,
+          unsealed_, rootless_, pub_room_, last_stall_ended_, node_overflows_, outdated_,
           awaiting_overflow_place_);
   if (memoization_) archive(*memoization_);
 }

@@ -17,6 +17,7 @@
 #include "policies/scheme.h"
 #include "tree_updater/declarations.h"
 #include "tree_updater/deferred_checks.h"
+#include "tree_updater/evictions.h"
 #include "tree_updater/growth_table.h"
 #include "tree_updater/job.h"
 #include "tree_updater/resident.h"
@@ -45,6 +46,7 @@ class TreeUpdater final : public Unit {
   void on_start() override;
   void on_message(Port port, Message& message) override;
   void on_timer(Timer timer) override;
+  void on_phase(Phase phase) override;
   void on_report(Report& report) override;
   void serialize_state(Archive& archive) override;
 
@@ -57,6 +59,7 @@ class TreeUpdater final : public Unit {
   void wake(const Waiter& waiter, BlockNumber block);
   void release(BlockNumber block);
   void settle(BlockNumber block);
+  void flush_if_idle();
   void set_dirty(BlockNumber block, Resident& resident, bool dirty);
 
   // fills.cc
@@ -149,7 +152,10 @@ class TreeUpdater final : public Unit {
   const bool window_covers_queue_;
   const bool misses_stall_;
   const bool ideal_cache_;
+  const bool flushes_at_end_;
   const DurableImage boot_image_;
+  const Evictions evictions_{scheme_, !ideal_cache_};
+  const Mechanism node_overflow_;
 
   Table<BlockNumber, Resident> store_;
   DurableImage registers_ = DurableImage::over(boot_image_);
@@ -160,6 +166,7 @@ class TreeUpdater final : public Unit {
   std::deque<Waiter> lookups_;
   std::deque<BlockNumber> waiting_fetches_;
   uint64_t fetches_in_flight_ = 0;
+  bool flushing_ = false;
 
   Ticket next_job_ = 0;
   Table<Ticket, Job> jobs_;

@@ -89,7 +89,7 @@ class WritePendingQueue final : public Unit {
       for (size_t pool = 0; pool < scheduler_.pools(); ++pool) {
         fits &= scheduler_.make_room(pool, new_entries(pool, commit));
       }
-      if (!fits) return;
+      if (!fits) return full_.fire();
       if (now() > arrival) tally().add(stalls);
       tally().add(stall_time, now() - arrival);
       note("accept", {static_cast<uint64_t>((now() - arrival).count())});
@@ -132,6 +132,7 @@ class WritePendingQueue final : public Unit {
     const bool merged = queued.waiting > 0 && supersedes(write.kind);
     merge_statistics.count(tally(), origin, merged);
     if (merged) {
+      merge_.fire();
       if (origin != Origin::warm_up) coalesced.count(tally(), write.kind);
       note("merge", {write.block.value});
       return removes_older(write.kind) ? scheduler_.move_to_tail(write.block, place.bank)
@@ -227,6 +228,9 @@ class WritePendingQueue final : public Unit {
   const Settings settings_;
   const Scheme scheme_;
   const bool merges_;
+  const Mechanism full_{"full queue"};
+  const Mechanism merge_{"merge in the queue",
+                         supersedes(BlockKind::counter) || supersedes(BlockKind::mac)};
 
   bool knows_device_ = false;
   std::vector<std::pair<Port, Message>> early_;

@@ -14,6 +14,9 @@ def canonical(settings: dict[str, str], /) -> dict[str, str]:
 def warning_about_unread(keys: list[str], /) -> str:
     """In the words that a topology file's run uses too."""
 
+def find_leak(settings: dict[str, str], /) -> str:
+    """The first pad in a run's journal that is blank or repeats. Empty if there is none."""
+
 def crash_contract(settings: dict[str, str], /) -> str:
     """What the policies promise after a crash: any-instant, epoch or none."""
 

@@ -11,3 +11,5 @@ class Outcome:
     stats: dict[str, int | float]
     warnings: list[str]
     keys_read: list[str] = field(default_factory=list)  # By any unit.
+    # When each first fired, in picoseconds from the start of the warm-up.
+    mechanisms: dict[str, int | None] = field(default_factory=dict)

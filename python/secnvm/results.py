@@ -55,6 +55,7 @@ def run_result(
         warnings=modified + ([caveat] if caveat else []) + outcome.warnings,
         config={key: typed(key, value) for key, value in plan.config.items()},
         unread_keys=sorted(plan.config.keys() - read),
+        mechanisms=outcome.mechanisms,
         stats=outcome.stats,
         host={"seconds": seconds, "peak_bytes": peak_bytes},
     )

@@ -59,9 +59,14 @@ nb::object from_outcome(const Outcome& outcome) {
     stats[from_text(name)] = std::visit([](auto number) { return nb::cast(number); }, value);
   }
 
+  nb::dict mechanisms;
+  for (const auto& [name, first] : outcome.mechanisms) {
+    mechanisms[from_text(name)] = first == Time::max() ? nb::none() : nb::cast(first.count());
+  }
+
   const nb::object make = nb::module_::import_("secnvm.outcome").attr("Outcome");
   return make(statuses.at(static_cast<size_t>(outcome.status)), from_text(outcome.message), stats,
-              from_texts(outcome.warnings), from_keys(outcome.keys_read));
+              from_texts(outcome.warnings), from_keys(outcome.keys_read), mechanisms);
 }
 
 }  // namespace secnvm

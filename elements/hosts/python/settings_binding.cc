@@ -1,4 +1,5 @@
 // What the model can say about settings without building a machine.
+#include "audit/eavesdropper.h"
 #include "hosts/declarations.h"
 #include "hosts/plugins.h"
 #include "hosts/python/bindings.h"
@@ -34,6 +35,9 @@ void bind_settings(nb::module_& module) {
              new (settings) Settings(to_settings(given).watched());
            })
       .def_prop_ro("keys_read", [](const Settings& self) { return from_keys(*self.keys_read()); });
+  module.def("find_leak", [](const nb::dict& settings) {
+    return from_text(find_leak(to_settings(settings)).value_or(""));
+  });
   module.def("crash_contract", [](const nb::dict& settings) {
     return from_text(crash_contract(to_settings(settings)));
   });

@@ -56,12 +56,17 @@ std::string as_json(const Outcome& outcome) {
   for (const auto& [name, value] : outcome.statistics) {
     stats.push_back("\n  " + json_string(name) + ": " + number(value));
   }
+  std::vector<std::string> mechanisms;
+  for (const auto& [name, first] : outcome.mechanisms) {
+    mechanisms.push_back(json_string(name) + ": " +
+                         (first == Time::max() ? "null" : std::to_string(first.count())));
+  }
   return "{\"format\": " + std::to_string(outcome_format) +
          ",\n \"status\": " + json_string(statuses[static_cast<size_t>(outcome.status)]) +
          ",\n \"message\": " + json_string(outcome.message) +
          ",\n \"warnings\": " + json_list(outcome.warnings) +
-         ",\n \"keys_read\": " + json_list(outcome.keys_read) + ",\n \"stats\": {" +
-         joined(stats, ",") + "}}\n";
+         ",\n \"keys_read\": " + json_list(outcome.keys_read) + ",\n \"mechanisms\": {" +
+         joined(mechanisms, ", ") + "}" + ",\n \"stats\": {" + joined(stats, ",") + "}}\n";
 }
 
 void write_outcome_file(const Settings& settings, const std::string& text) {

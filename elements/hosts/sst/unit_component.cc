@@ -305,7 +305,7 @@ void UnitComponent::serialize_order(Serializer& ser) {
   }
   if (outcome_) {
     serialize_archived(ser, outcome_->status, outcome_->message, outcome_->statistics,
-                       outcome_->warnings, outcome_->keys_read);
+                       outcome_->warnings, outcome_->keys_read, outcome_->mechanisms);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernel/archive.h"
+#include "kernel/mechanism.h"
 #include "kernel/statistics.h"
 
 namespace secnvm {
@@ -42,13 +43,14 @@ struct Report {
   std::vector<std::string> warnings;
   std::vector<std::string> waits;
   std::vector<std::string> keys_read;
+  FirstFirings mechanisms;
 
   // "3 commits wait for room", unless there are none.
   void add_wait(size_t count, const std::string& what) {
     if (count > 0) waits.push_back(std::to_string(count) + " " + what);
   }
 
-  void serialize(Archive& archive) { archive(statistics, warnings, waits, keys_read); }
+  void serialize(Archive& archive) { archive(statistics, warnings, waits, keys_read, mechanisms); }
 };
 
 // A unit met bad input while running, such as a wrong line in a trace.

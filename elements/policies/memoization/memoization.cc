@@ -181,7 +181,9 @@ void Memoization::carry_out(const Plan& plan) {
   tally_.add(statistics_.budget_spent, covered);
   tally_.add(statistics_.beyond_budget, plan.cost - covered);
   if (plan.relevelled) tally_.add(statistics_.relevels);
-  if (plan.for_read) tally_.add(statistics_.read_updates);
+  if (!plan.for_read) return;
+  tally_.add(statistics_.read_updates);
+  read_update_.fire();
 }
 
 }  // namespace secnvm

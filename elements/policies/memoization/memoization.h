@@ -2,6 +2,7 @@
 // steers counters into the table, within a budget of extra memory accesses.
 #pragma once
 
+#include "kernel/mechanism.h"
 #include "policies/counters/counters.h"
 #include "policies/memoization/high_counter_monitor.h"
 #include "policies/memoization/hit_history.h"
@@ -64,6 +65,7 @@ class Memoization {
   const Counters& counters_;
   const MemoStatistics& statistics_;
   Statistics& tally_;
+  Mechanism read_update_{"counter raised by a read"};
   const bool updates_;
   const uint64_t epoch_length_;
   const uint64_t budget_per_epoch_;

@@ -1,5 +1,6 @@
 // STAR's bitmap (SCUE §V-D): a bit for each tree node, set while its copy in NVM is stale. The
 // lines changed last are in the ADR domain, so only a line that loses its place there is written.
+#include "kernel/mechanism.h"
 #include "policies/recovery_aid/recovery_aid.h"
 #include "policies/recovery_workspace.h"
 
@@ -109,6 +110,7 @@ class Bitmap final : public RecoveryAid {
                          [](const Place& a, const Place& b) { return a.last_use < b.last_use; });
     if (const std::optional<uint64_t> old = place->line;
         old && std::exchange(in_nvm(*old), place->bits) != place->bits) {
+      spill_.fire();
       commit.write(layout_.shadow_block(*old), BlockKind::shadow, place->bits);
     }
     *place = {line, 0, in_nvm(line)};
@@ -130,6 +132,7 @@ class Bitmap final : public RecoveryAid {
 
   const Layout& layout_;
   const BlockNumber first_;
+  const Mechanism spill_{"bitmap line written to NVM"};
 
   std::vector<Place> places_;
   std::map<uint64_t, Block> nvm_lines_;

@@ -2,6 +2,7 @@
 // written when the node first changes.
 #include <deque>
 
+#include "kernel/mechanism.h"
 #include "layout/on_chip/metadata_caches.h"
 #include "policies/recovery_aid/recovery_aid.h"
 #include "policies/recovery_workspace.h"
@@ -87,6 +88,7 @@ class ShadowTable final : public RecoveryAid {
       ensure(slots_used_ < slots_, "a block becomes dirty only while the shadow table has room");
       return slots_used_++;
     }
+    reuse_.fire();
     const uint64_t slot = freed_slots_.front();
     freed_slots_.pop_front();
     return slot;
@@ -94,6 +96,7 @@ class ShadowTable final : public RecoveryAid {
 
   const Layout& layout_;
   const uint64_t slots_;
+  const Mechanism reuse_{"reuse of a shadow slot"};
 
   std::vector<Block> table_;
   Table<BlockNumber, uint64_t> slot_of_;

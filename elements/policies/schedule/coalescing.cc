@@ -1,6 +1,7 @@
 // PLP §IV-B2, §V-C: out of order, and of two consecutive updates in an epoch, the leading one
 // stops at their least common ancestor and leaves the rest of its path to the trailing one.
 #include "layout/layout.h"
+#include "kernel/mechanism.h"
 #include "policies/schedule/level_pipeline.h"
 
 namespace secnvm {
@@ -54,12 +55,14 @@ class Coalescing final : public Schedule {
     while (own < update.hashes && levels_.last_start(own) < now) ++own;
     if (own >= update.hashes) return {};
 
+    coalescing_.fire();
     update.hashes = own;
     levels_ = before_leader_;
     levels_.book(leader.ready, update);
     return Booking::Leader{update.job, own};
   }
 
+  Mechanism coalescing_{"coalesced tree update"};
   Tracking tracking_;
   uint64_t arity_;
   bool chains_;

@@ -1,0 +1,33 @@
+#include "audit/eavesdropper.h"
+
+#include <set>
+
+#include "journal/journal.h"
+#include "policies/scheme.h"
+
+namespace secnvm {
+
+std::optional<std::string> find_leak(const Settings& run) {
+  // A pad is made of AES blocks, and two that are equal leak wherever they lie.
+  std::set<std::pair<uint64_t, uint64_t>> seen = {{0, 0}};
+  for (uint64_t channel = 0; channel < nvm_channels(run); ++channel) {
+    Settings settings = run;
+    settings[channel_index.key()] = std::to_string(channel);
+    const Scheme scheme(settings);
+    JournalReader journal(path_for_channel(journal_path(settings), settings));
+    while (const std::optional<JournalEntry> entry = journal.next()) {
+      const std::optional<PadUse>& use = entry->commit.pad;
+      if (!use) continue;
+      Block pad(scheme.layout.block_bytes());
+      scheme.pad->apply(pad, use->block, use->counter);
+      for (size_t word = 0; word < pad.words(); word += 2) {
+        if (seen.emplace(pad.word(word), pad.word(word + 1)).second) continue;
+        return "16 bytes of the pad for " + scheme.layout.describe(use->block) + " under counter " +
+               std::to_string(use->counter) + " are blank, or have been used before";
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace secnvm
