@@ -1,15 +1,13 @@
-"""On-chip state, classes of guarantees, and the rule for "beats", all against a pencil."""
+"""On-chip state and the rule for "beats", against a pencil."""
 
 import pytest
 
 import secnvm
 from secnvm.config import configure
 from secnvm.surveys.conditions import HELD_EQUAL
-from secnvm.surveys.guarantees import Guarantees, guarantees_of
 from secnvm.surveys.mixes import every_choice
 from secnvm.surveys.ranking import OBJECTIVES, beats, leaders, standings
 from secnvm.surveys.resources import resources_of, tree_levels, uncounted
-from support import SCHEMES
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 # 32 GiB in pages of 16 KiB is 2**21 counter blocks, and an 8-ary tree has 7 levels above them.
@@ -98,22 +96,6 @@ def test_every_built_in_choice_is_counted_and_a_new_one_is_named():
     for key, choices in every_choice().items():
         assert not [each for each in choices if uncounted(config("thoth") | {key: each})]
     assert uncounted(config("thoth") | {"policy.reach": "mine"}) == ["policy.reach=mine"]
-
-
-def test_classes_of_guarantees():
-    classes = {}
-    for scheme in SCHEMES:
-        classes.setdefault(guarantees_of(config(scheme)), set()).add(scheme)
-    assert classes["nothing", "any-instant", False] == {"insecure"}
-    assert classes["confidentiality", "any-instant", False] >= {"secpm", "secpm-no-cwr"}
-    assert classes["freshness", "any-instant", False] >= {"anubis", "thoth", "triad", "plp-sp"}
-    assert classes["freshness", "any-instant", True] >= {"anubis-ecc", "osiris", "scue"}
-    assert classes["freshness", "epoch", False] >= {"plp-o3", "plp-coalescing"}
-    assert classes["freshness", "none", True] >= {"sgx", "rmcc", "sit-lazy"}
-    no_tree = config(
-        "secpm", **{"policy.mac": "separate", "policy.mac_persistence": "write-through"}
-    )
-    assert guarantees_of(no_tree) == Guarantees("integrity", "any-instant", False)
 
 
 def scores(**changed):

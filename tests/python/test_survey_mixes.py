@@ -6,9 +6,9 @@ import pytest
 
 import secnvm
 from secnvm.catalog import PARAMETERS
+from secnvm.guarantees import Guarantees, guarantees_of
 from secnvm.surveys import mixes
 from secnvm.surveys.conditions import HELD_EQUAL, SCALES
-from secnvm.surveys.guarantees import Guarantees, guarantees_of
 from secnvm.surveys.stress import judge
 
 CRAMPED = HELD_EQUAL | SCALES["quick"].stress.settings | {"workload.operations": 5}

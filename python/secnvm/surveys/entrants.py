@@ -5,9 +5,9 @@ from functools import cached_property
 
 from secnvm.config import Config, configure
 from secnvm.definitions import Scheme
+from secnvm.guarantees import Guarantees, guarantees_of
 from secnvm.presets import NO_PAPER
 from secnvm.surveys.conditions import BASELINE, HELD_EQUAL, MACHINE
-from secnvm.surveys.guarantees import Guarantees, guarantees_of
 from secnvm.surveys.mixes import changes_from, mix_of
 
 

@@ -7,8 +7,8 @@ import math
 from dataclasses import dataclass
 
 from secnvm.config import Config
+from secnvm.guarantees import has_co_located_macs
 from secnvm.quantities import count, size_bytes
-from secnvm.surveys.guarantees import has_co_located_macs
 
 _WORD = 8  # A hash, a root counter or an address. It also stands in for a tracking table's entry.
 _AES_BYTES = 16

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+from secnvm.guarantees import Guarantees
 from secnvm.results import Document
 from secnvm.surveys.conditions import Scale
 from secnvm.surveys.entrants import Entrant
-from secnvm.surveys.guarantees import Guarantees
 from secnvm.surveys.trials import Trials, fault_in
 from secnvm.sweeps.jobs import Work, choose_work
 

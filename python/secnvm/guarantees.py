@@ -1,4 +1,4 @@
-"""What a mix of policies promises. Only those that promise the same are ranked together."""
+"""What a mix of policies promises. Only those that promise the same can be ranked fairly."""
 
 from typing import NamedTuple
 
@@ -20,9 +20,9 @@ _PROTECTED = {
 
 
 class Guarantees(NamedTuple):
-    protection: str
-    contract: str
-    spare_pins: bool
+    protection: str  # One of PROTECTIONS.
+    contract: str  # When a crash can be recovered from: any-instant, epoch or none.
+    spare_pins: bool  # Whether MACs or check bits travel beside the data.
 
     @property
     def title(self) -> str:
@@ -43,6 +43,7 @@ class Guarantees(NamedTuple):
 
 
 def guarantees_of(config: Config) -> Guarantees:
+    """From the policies alone: a plug-in's pad, MAC or tree promises what any other does."""
     has = {name: config[f"policy.{name}"] != "none" for name in ("pad", "mac", "tree")}
     # A tree covers only counters, so without MACs it protects no data.
     protection = (
@@ -59,12 +60,14 @@ def guarantees_of(config: Config) -> Guarantees:
 
 
 def has_co_located_macs(config: Config) -> bool:
-    """Asks the model, which refuses a MAC's partial updates exactly if it has no block."""
+    """Asks the model: if MAC blocks alone are written back, a crash loses nothing without them."""
     if config["policy.mac"] == "none":
         return False
-    probe = {"policy.counters": "split", "policy.pad": "aes", "policy.mac": config["policy.mac"]}
-    try:
-        _native.crash_contract(probe | {"policy.mac_persistence": "partial-updates"})
-    except ValueError:
-        return True
-    return False
+    # The other keys stay, since a plug-in's MAC may take its place from one of its own.
+    kept = {
+        key: value
+        for key, value in config.items()
+        if key in ("policy.counters", "policy.pad", "policy.mac") or not key.startswith("policy.")
+    }
+    probe = {"policy.counter_persistence": "write-through", "policy.mac_persistence": "write-back"}
+    return _native.crash_contract(kept | probe) != "none"
