@@ -18,6 +18,12 @@ constexpr Port lane_port{1};
 constexpr Port queue_port{2};
 constexpr Port tree_updater_port{3};
 
+bool can_lag(const Persistence& persistence) {
+  return persistence.logs_partial_updates() || !persistence.durable();
+}
+
+bool is_only_durable_copy(const CopyState& copy) { return copy.slot_dirty && copy.same_value; }
+
 class PartialUpdateBuffer final : public Unit {
  public:
   explicit PartialUpdateBuffer(const Settings& settings)
@@ -89,6 +95,8 @@ class PartialUpdateBuffer final : public Unit {
     for (size_t i = 0; i < victims_.size(); ++i) {
       const PartialUpdate& update = victims_[i];
       tally().add(evicted_updates);
+      if (is_only_durable_copy(answer.states[i].counter)) last_counter_.fire();
+      if (is_only_durable_copy(answer.states[i].mac)) last_mac_.fire();
       if (scheme_.counter_persistence->logs_partial_updates()) {
         decide(layout_.counter_of(update.data).block, update.status.counter,
                answer.states[i].counter, counter_evictions, request.blocks);
@@ -111,7 +119,6 @@ class PartialUpdateBuffer final : public Unit {
       tally().add(classes.clean_copy);
     } else if (eviction_rule_->must_persist(status, copy)) {
       tally().add(classes.written_back);
-      write_back_.fire();
       to_persist.push_back(block);
     } else {
       tally().add(copy.same_value ? classes.clean_copy : classes.stale_copy);
@@ -164,7 +171,11 @@ class PartialUpdateBuffer final : public Unit {
   const std::unique_ptr<const EvictionRule> eviction_rule_;
   const Mechanism merge_{"merge in the combining buffer"};
   const Mechanism wrap_{"wrap of the PUB"};
-  const Mechanism write_back_{"write-back for a PUB eviction"};
+  // Caches that are too small write each block back before its updates come to leave.
+  const Mechanism last_counter_{"PUB eviction of a counter that the NVM lacks",
+                                can_lag(*scheme_.counter_persistence)};
+  const Mechanism last_mac_{"PUB eviction of a MAC that the NVM lacks",
+                            scheme_.has_mac_blocks() && can_lag(*scheme_.mac_persistence)};
 
   CombiningBuffer combining_;
   Fifo fifo_;

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
         trace_info,
     )
     from secnvm.catalog import load_plugins
+    from secnvm.checking import check
     from secnvm.definitions import Machine, Scheme
     from secnvm.examining import attack, crash
     from secnvm.plugins import cmake_dir
@@ -41,6 +42,7 @@ __all__ = [
     "Machine",
     "Scheme",
     "attack",
+    "check",
     "cmake_dir",
     "compare",
     "crash",
@@ -63,6 +65,7 @@ _HOMES = {
     "Machine": "definitions",
     "Scheme": "definitions",
     "attack": "examining",
+    "check": "checking",
     "cmake_dir": "plugins",
     "crash": "examining",
     "load_plugins": "catalog",

@@ -14,6 +14,9 @@ def canonical(settings: dict[str, str], /) -> dict[str, str]:
 def warning_about_unread(keys: list[str], /) -> str:
     """In the words that a topology file's run uses too."""
 
+def spare_entries(settings: dict[str, str], entries: int, /) -> int:
+    """What a queue of so many has beside the largest commit and a combining buffer."""
+
 def find_leak(settings: dict[str, str], /) -> str:
     """The first pad in a run's journal that is blank or repeats. Empty if there is none."""
 

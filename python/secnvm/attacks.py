@@ -8,6 +8,7 @@ from secnvm.errors import require_count
 from secnvm.outcome import Outcome
 from secnvm.progress import counted
 from secnvm.recording import Recording
+from secnvm.replays import replay_command
 from secnvm.results import Document
 
 _OUTCOMES = ("detected", "harmless", "missed")
@@ -30,18 +31,19 @@ def try_attacks(recording: Recording, tries: int) -> Document:
     """A try that finds nothing to change, or no state that recovers, is not counted."""
     attacks = _native.possible_attacks(recording.plan.config)
     running = _while_running(recording, attacks, tries)
-    off, unrecovered = _while_off(recording, attacks, tries)
+    off, failures = _while_off(recording, attacks, tries)
     rows = [
         _row(when, attack, verdicts[attack])
         for when, verdicts in (("running", running), ("off", off))
         for attack in attacks
     ]
-    failures = unrecovered if recording.plan.contract != "none" else 0
     broken = [f"{failures} points did not recover even without tampering; see `secnvm crash`"]
     return {
         "attacks": rows,
         "missed": sum(row["missed"] for row in rows),
         "failures": failures,
+        "leak": _native.find_leak(recording.plan.config) or None,
+        "replay": replay_command("attack", recording, f"--tries={tries}"),
         "warnings": (broken if failures else []) + _gaps(rows),
     }
 
@@ -90,8 +92,10 @@ def _while_off(
     """The verdicts, and how many points were left out."""
     verdicts: dict[_Attack, list[_Verdict]] = defaultdict(list)
     unrecovered = 0
-    points = sorted(Random(recording.seed).choices(recording.covered_points(), k=tries))
     explorer = recording.explorer()
+    # Without a contract, only the orderly shutdown at the end leaves a state to recover.
+    covered = recording.covered_points()[-1 if recording.plan.contract == "none" else 0 :]
+    points = sorted(Random(recording.seed).choices(covered, k=tries))
     explorer.let_attacker_watch()
     for number, point in enumerate(counted(points, "attacks while off")):
         explorer.advance_to(point)
@@ -116,6 +120,6 @@ def _gaps(rows: list[Document]) -> list[str]:
         f"{'/'.join(kinds)} of {target} while {when}" for (when, target), kinds in untried.items()
     ]
     return [
-        f"not tried, for want of such blocks or of a point that recovers: {', '.join(gaps)}; "
-        "smaller metadata caches, a longer run or more tries would help"
+        f"not tried, for want of such blocks or of a point that recovers: {', '.join(gaps)};"
+        " a longer run or more tries would help"
     ]

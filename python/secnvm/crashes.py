@@ -1,18 +1,15 @@
 """Crashes a recorded run at chosen points, recovers each time, and gathers the verdicts."""
 
-import shlex
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
 from secnvm import _native
-from secnvm.config import configure, trace_files
-from secnvm.definitions import Definition
 from secnvm.errors import InputError, known_name, quoted, require_count
-from secnvm.plan import RECORD_KEYS
 from secnvm.progress import counted
 from secnvm.recording import Recording
+from secnvm.replays import replay_command
 from secnvm.results import Document, failure_of
 
 SECOND_CRASHES = ("none", "sample", "all")
@@ -68,8 +65,10 @@ def explore(recording: Recording, options: Exploration) -> Document:
         "commits": explorer.commits,
         "points": len(points),
         **tally,
+        "last_point_ps": explorer.instant_ps,
         "first_failure": first_failure,
         "slowest_recovery": slowest,
+        "replay": replay_command("crash", recording),
         "warnings": _warnings(recording, explorer.commits),
         "host": {"seconds": time.perf_counter() - start},
     }
@@ -114,33 +113,8 @@ def _describe(
         "instant_ns": explorer.instant_ps / 1000,
         **failure,
         "last_commits": explorer.last_commits,
-        "replay": _replay_command(recording, point),
+        "replay": replay_command("crash", recording, "--second-crash=all", f"--at={point}"),
     }
-
-
-def _replay_command(recording: Recording, point: int) -> str:
-    plan, result = recording.plan, recording.result
-    scheme, machine = _nameable(plan.scheme_definition), _nameable(plan.machine_definition)
-    words = ["secnvm", "crash", f"--scheme={scheme.argument}", f"--machine={machine.argument}"]
-    words += [f"--plugin={path}" for path in result.get("plugins", [])]
-    words += [f"--trace={path}" for path in trace_files(plan.config)]
-    if plan.workload:
-        words.append(f"--workload={plan.workload}")
-    if result["engine"] != "embedded":
-        words += [f"--engine={result['engine']}", f"--frontend={result['frontend']}"]
-    preset = _native.canonical(configure(scheme, machine))
-    named_already = ("workload", "trace.files", *RECORD_KEYS)
-    for key, value in plan.config.items():
-        # This command has a default of its own for the length of a workload.
-        differs = value != preset[key] or (key == "workload.operations" and plan.workload)
-        if differs and key not in named_already:
-            words.append(f"--set={key}={value}")
-    return shlex.join([*words, "--second-crash=all", f"--at={point}"])
-
-
-def _nameable(definition: Definition) -> Definition:
-    """One that was made in Python is spelled out, key by key, over the default base."""
-    return definition if definition.argument else definition.of(definition.DEFAULT_BASE)
 
 
 def _warnings(recording: Recording, commits: int) -> list[str]:
@@ -149,7 +123,7 @@ def _warnings(recording: Recording, commits: int) -> list[str]:
         return ["no write reached memory, so there was nothing that a crash could lose"]
     if stats["pub.blocks_per_turnover"] and stats["pub.turnovers"] < 1:
         return [
-            "no eviction of a real update from the PUB was put to the test, and recovery is billed "
-            "the most that an entry can cost for each that the PUB started with"
+            "the configured PUB has not turned over, so recovery is billed the most that an entry "
+            "can cost for each that it started with"
         ]
     return []

@@ -1,19 +1,30 @@
-"""The commands `crash` and `attack`, which record a run and then examine it."""
+"""The commands `crash` and `attack`, which strain a machine, record a run and then examine it."""
 
 from collections.abc import Callable
 from functools import partial
 
 from secnvm.attacks import require_tries, try_attacks
-from secnvm.config import Settings, Traces
+from secnvm.config import Config, Settings, Traces
 from secnvm.crashes import Exploration, explore
 from secnvm.definitions import Named
 from secnvm.engine import Engine, choose_engine
 from secnvm.interrupts import in_a_child
 from secnvm.pipes import with_pipes_saved
-from secnvm.plan import make_plan
+from secnvm.plan import RECORD_KEYS, Plan, make_plan
 from secnvm.presets import DEFAULT_MACHINE
 from secnvm.recording import SHORT_RUN, Recording, record
 from secnvm.results import Document, document, with_unread_warning
+from secnvm.settings import chosen_settings
+from secnvm.straining import changed, strain
+
+PASSED, PASSED_IN_PART, FAILED, NOTHING_TESTED = (
+    "passed",
+    "passed in part",
+    "failed",
+    "nothing tested",
+)
+ORDERLY_SHUTDOWN = {"metadata_cache.flush_at_end": "true"}
+_TIMED_POINTS = 32
 
 
 def crash(
@@ -31,17 +42,27 @@ def crash(
     anywhere: bool = False,
     second_crash: str = "sample",
     carry_on: int = 2,
+    as_configured: bool = False,
 ) -> Document:
     """Runs once, then crashes at each point that the contract covers, recovers and checks.
 
     `points` takes a seeded sample, `at` one point, and `anywhere` ignores the contract.
     At `carry_on` of the points, the recovered machine also finishes the run.
+    Unless `as_configured`, the sizes that `settings` leave open shrink until every mechanism fires.
     """
     options = Exploration(points, at, anywhere, second_crash, carry_on)
     chosen = choose_engine(engine, ranks, frontend)
-    return _examined(
-        partial(explore, options=options), scheme, machine, workload, traces, settings, chosen
-    )
+
+    def work(files: list[str]) -> Document:
+        plan = make_plan(scheme, machine, workload, files, {**SHORT_RUN, **(settings or {})})
+        strained = _strain_for(plan, settings, chosen, as_configured)
+        found = _examined(partial(explore, options=options), changed(plan, strained), chosen)
+        if strained:
+            _time_recovery(found, plan, options, chosen)
+        tested = found["last_point_ps"] > 0
+        return _judged(found, strained, tested, found["failures"], found["last_point_ps"])
+
+    return with_unread_warning(with_pipes_saved(traces, settings, work), settings)
 
 
 def attack(
@@ -55,35 +76,78 @@ def attack(
     ranks: int = 1,
     frontend: str = "builtin",
     tries: int = 4,
+    as_configured: bool = False,
 ) -> Document:
-    """Runs once, then tries each attack on each target, while running and while powered off."""
+    """Runs once, then tries each attack on each target, while running and while powered off.
+
+    The machine is strained as for `crash`.
+    """
     require_tries(tries)
     chosen = choose_engine(engine, ranks, frontend)
-    return _examined(
-        partial(try_attacks, tries=tries), scheme, machine, workload, traces, settings, chosen
-    )
-
-
-def _examined(
-    examine: Callable[[Recording], Document],
-    scheme: Named,
-    machine: Named,
-    workload: str | None,
-    traces: Traces,
-    settings: Settings | None,
-    engine: Engine,
-) -> Document:
-    """Records a run, which is short unless `settings` say otherwise, and examines that."""
-
-    def findings_in(recording: Recording) -> Document:
-        return examine(recording) | {"unread_keys": recording.unread_keys()}
 
     def work(files: list[str]) -> Document:
         plan = make_plan(scheme, machine, workload, files, {**SHORT_RUN, **(settings or {})})
-        with record(plan, engine) as recording:
-            findings = in_a_child(partial(findings_in, recording))
-        return document(
-            scheme=plan.scheme, contract=plan.contract, **findings, run=recording.result
+        strained = _strain_for(plan, settings, chosen, as_configured)
+        # A scheme that no crash leaves whole can still be switched off, and attacked then.
+        ending = ORDERLY_SHUTDOWN if plan.contract == "none" else {}
+        found = _examined(
+            partial(try_attacks, tries=tries), changed(plan, strained | ending), chosen
+        )
+        tested = any(row["tried"] for row in found["attacks"])
+        return _judged(
+            found, strained, tested, found["missed"] or found["failures"] or found["leak"]
         )
 
     return with_unread_warning(with_pipes_saved(traces, settings, work), settings)
+
+
+def verdict_of(failed: bool, tested: bool, untried: list[str]) -> str:
+    if failed:
+        return FAILED
+    if not tested:
+        return NOTHING_TESTED
+    return PASSED_IN_PART if untried else PASSED
+
+
+def _strain_for(
+    plan: Plan, settings: Settings | None, engine: Engine, as_configured: bool
+) -> Config:
+    if as_configured:
+        return {}
+    plan.check()  # So that a refusal names the user's values, and not the strained ones.
+    return strain(plan, set(chosen_settings(settings)), engine)
+
+
+def _examined(examine: Callable[[Recording], Document], plan: Plan, engine: Engine) -> Document:
+    def findings_in(recording: Recording) -> Document:
+        return examine(recording) | {"unread_keys": recording.unread_keys()}
+
+    with record(plan, engine) as recording:
+        findings = in_a_child(partial(findings_in, recording))
+    return document(scheme=plan.scheme, contract=plan.contract, **findings, run=recording.result)
+
+
+def _time_recovery(found: Document, plan: Plan, options: Exploration, engine: Engine) -> None:
+    """On the machine as configured, since a strained one's recovery has next to nothing to do."""
+    points, at = (None, "last") if options.at is not None else (_TIMED_POINTS, None)
+    sample = Exploration(points, at, options.anywhere, "none", 0)
+    unnamed = changed(plan, dict.fromkeys(RECORD_KEYS, ""))
+    timed = _examined(partial(explore, options=sample), unnamed, engine)
+    found["slowest_recovery"] = timed["slowest_recovery"]
+    found["warnings"] += timed["warnings"] if timed["commits"] else []
+    found["unread_keys"] = [key for key in found["unread_keys"] if key in timed["unread_keys"]]
+    # With one point asked for, the other machine's last is none of the user's business.
+    if options.at is None and not found["failures"]:
+        found |= {name: timed[name] for name in ("failures", "first_failure")}
+
+
+def _judged(
+    found: Document, strained: Config, tested: bool, failed: object, until_ps: float = float("inf")
+) -> Document:
+    fired = {
+        name: first is not None and first <= until_ps
+        for name, first in found["run"]["mechanisms"].items()
+    }
+    untried = [name for name, did in fired.items() if not did]
+    verdict = verdict_of(bool(failed or found["run"]["failure"]), tested, untried)
+    return found | {"verdict": verdict, "strained": strained, "mechanisms": fired}

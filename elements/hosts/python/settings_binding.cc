@@ -4,6 +4,7 @@
 #include "hosts/plugins.h"
 #include "hosts/python/bindings.h"
 #include "hosts/unread_keys.h"
+#include "layout/on_chip/adr_domain.h"
 #include "policies/scheme.h"
 
 namespace secnvm {
@@ -35,6 +36,14 @@ void bind_settings(nb::module_& module) {
              new (settings) Settings(to_settings(given).watched());
            })
       .def_prop_ro("keys_read", [](const Settings& self) { return from_keys(*self.keys_read()); });
+  module.def("spare_entries", [](const nb::dict& given, uint64_t entries) {
+    Settings settings = to_settings(given);
+    if (!two_step_persist(settings)) settings[wpq_entries.key()] = std::to_string(entries);
+    const Scheme scheme(settings);
+    const uint64_t needed =
+        scheme.largest_commit() + (scheme.has_pub() ? combining_blocks(settings) : 0);
+    return entries - std::min(entries, needed);
+  });
   module.def("find_leak", [](const nb::dict& settings) {
     return from_text(find_leak(to_settings(settings)).value_or(""));
   });

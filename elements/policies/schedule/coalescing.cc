@@ -1,7 +1,7 @@
 // PLP §IV-B2, §V-C: out of order, and of two consecutive updates in an epoch, the leading one
 // stops at their least common ancestor and leaves the rest of its path to the trailing one.
-#include "layout/layout.h"
 #include "kernel/mechanism.h"
+#include "layout/layout.h"
 #include "policies/schedule/level_pipeline.h"
 
 namespace secnvm {

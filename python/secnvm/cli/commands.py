@@ -38,6 +38,9 @@ COMMANDS = {
     "compare": Command("run schemes side by side, relative to the first", options.compare),
     "crash": Command("crash at every point, recover, and check", options.crash),
     "attack": Command("tamper with the NVM, and report what is detected", options.attack),
+    "check": Command(
+        "hold a scheme to its guarantees, by crashes and attacks on several machines", options.check
+    ),
     "sweep": Command(
         "run a grid of simulations, in parallel and resumably", options.sweep, "sweep"
     ),

@@ -20,7 +20,8 @@ def obey(function: Callable[..., Document], arguments: dict[str, Any], as_json: 
         print(text.RENDERERS[function.__name__](document), flush=True)
         for note in text.notes(document, runs):
             print(note, file=sys.stderr)
-    return any([document.get("failures"), document.get("missed"), *(r["failure"] for r in runs)])
+    not_passed = not document.get("verdict", "passed").startswith("passed")
+    return not_passed or any(run["failure"] for run in runs)
 
 
 def _runs_in(document: Document) -> list[Document]:

@@ -10,6 +10,9 @@ from secnvm.pictures import FORMATS
 from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, WORKLOAD_SUITES
 
 _ALSO_DRAW = "also draw the results, as `secnvm plot` does, into"
+_AS_CONFIGURED = "do not shrink the sizes that you left open until every mechanism fires"
+_SCHEMES = f"{', '.join(SCHEMES)}, or a .toml file of your own"
+_MACHINES = f"{', '.join(MACHINES)}, or a .toml file of your own (default: {DEFAULT_MACHINE})"
 
 
 def schemes(parser: Parser) -> None:
@@ -30,6 +33,7 @@ def compare(parser: Parser) -> None:
 
 def crash(parser: Parser) -> None:
     _add_run_options(parser)
+    parser.add_argument("--as-configured", action="store_true", help=_AS_CONFIGURED)
     add = parser.add_argument
     add("--points", action=Once, type=int, metavar="N", help="a seeded sample (default: all)")
     add("--at", action=Once, type=_point, metavar="P", help="one point: after P commits, or last")
@@ -51,8 +55,17 @@ def crash(parser: Parser) -> None:
 
 def attack(parser: Parser) -> None:
     _add_run_options(parser)
+    parser.add_argument("--as-configured", action="store_true", help=_AS_CONFIGURED)
     tries = "of each attack on each target, running and powered off (default: 4)"
     parser.add_argument("--tries", action=Once, type=int, metavar="N", help=tries)
+
+
+def check(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--scheme", action=Once, metavar="S", required=True, help=_SCHEMES)
+    add("--machine", action=Once, metavar="M", help=_MACHINES)
+    _add_settings(parser, "seed=2")
+    add("--stop-early", action="store_true", help="end at the first failure, and give no advice")
 
 
 def sweep(parser: Parser) -> None:
@@ -65,7 +78,7 @@ def sweep(parser: Parser) -> None:
 
 def plot(parser: Parser) -> None:
     add = parser.add_argument
-    sources = "a sweep's folder or results.json, or the saved output of compare or run with --json"
+    sources = "a sweep's folder or table, saved --json of compare, run or crash, or an outcome_file"
     add("source", metavar="SOURCE", help=sources)
     add("--out", action=Once, metavar="DIR", required=True, help="for pictures and report.html")
     add("--baseline", action=Once, metavar="S", help="the scheme to divide by (default: the first)")
@@ -132,7 +145,7 @@ def trace_convert(parser: Parser) -> None:
 
 def _add_run_options(parser: Parser, several: bool = False) -> None:
     add = parser.add_argument
-    schemes = f"{', '.join(SCHEMES)}, or a .toml file of your own"
+    schemes = _SCHEMES
     workload = PARAMETERS["workload"]
     workloads = f"{workload['allowed']} (default: {workload['default']})"
     if several:
@@ -151,8 +164,7 @@ def _add_run_options(parser: Parser, several: bool = False) -> None:
         metavar="FILE",
         help="replay these in place of a workload, one file per core; - is standard input",
     )
-    machines = f"{', '.join(MACHINES)}, or a .toml file of your own (default: {DEFAULT_MACHINE})"
-    add("--machine", action=Once, metavar="M", help=machines)
+    add("--machine", action=Once, metavar="M", help=_MACHINES)
     _add_settings(parser, "pub.size=1MiB")
     add("--engine", action=Once, metavar="E", help=f"{', '.join(ENGINES)} (default: embedded)")
     add("--ranks", action=Once, type=int, metavar="N", help="MPI ranks, on SST (default: 1)")

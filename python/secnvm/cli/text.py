@@ -19,7 +19,7 @@ from secnvm.cli.pieces import (
 from secnvm.cli.plot_text import plot_text
 from secnvm.cli.reference_page import reference_page
 from secnvm.cli.trace_text import trace_text
-from secnvm.cli.verdicts import attack_text, crash_text
+from secnvm.cli.verdicts import attack_text, check_text, crash_text
 from secnvm.results import Document, relative
 
 _HEADLINE_STATS = ("instructions", "requests.reads", "requests.writes")
@@ -135,6 +135,7 @@ RENDERERS: dict[str, Callable[[Document], str]] = {
     "compare": _compare,
     "crash": crash_text,
     "attack": attack_text,
+    "check": check_text,
     "plot": plot_text,
     "doctor": doctor_text,
     "reference": reference_page,

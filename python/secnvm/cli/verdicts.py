@@ -10,6 +10,7 @@ from secnvm.cli.pieces import (
     table,
     wrapped,
 )
+from secnvm.guarantees import Guarantees
 from secnvm.results import Document
 
 
@@ -21,12 +22,12 @@ def crash_text(document: Document) -> str:
         ("restarts that carried on", f"{document['carried_on']:,}"),
         ("points that failed", f"{document['failures']:,}"),
     ]
-    parts = [_title("Crashes", document["run"]), table([], summary, labels=1)]
+    parts = [_title("Crashes", document), table([], summary, labels=1)]
     if document["first_failure"]:
         parts.append(_failure(document["first_failure"]))
     elif document["slowest_recovery"]:
-        parts.append(_recovery(document["slowest_recovery"]))
-    return "\n\n".join(parts)
+        parts.append(_recovery(document["slowest_recovery"], bool(document["strained"])))
+    return "\n\n".join([*parts, _verdict(document)])
 
 
 def attack_text(document: Document) -> str:
@@ -38,16 +39,45 @@ def attack_text(document: Document) -> str:
     tried = sum(row["tried"] for row in document["attacks"])
     return "\n\n".join(
         [
-            _title("Attacks", document["run"]),
+            _title("Attacks", document),
             table([*columns, "caught by"], rows, labels=3),
             f"{document['missed']:,} of {tried:,} attacks were missed.",
+            *([wrapped(f"A leak: {document['leak']}.", "", "  ")] if document["leak"] else []),
+            _verdict(document),
         ]
     )
 
 
-def _title(what: str, run: Document) -> str:
+def check_text(document: Document) -> str:
+    rows = document["rows"]
+    title = f"Check of {document['scheme']} (machine {document['machine']})"
+    promise = f"It promises: {Guarantees(**document['guarantees']).title}."
+    cells = [[row["test"], row["on"], row["verdict"], f"{row['tried']:,}"] for row in rows]
+    parts = [f"{title}\n{promise}", table(["test", "on", "verdict", "tried"], cells, labels=3)]
+    for row in (row for row in rows if row["reason"]):
+        reason = wrapped(
+            f"{row['verdict'].capitalize()}, {row['test']} ({row['on']}): {row['reason']}.",
+            "",
+            "  ",
+        )
+        parts.append(f"{reason}\nReplay it with:\n  {row['replay']}" if row["replay"] else reason)
+    return "\n\n".join([*parts, _verdict(document)])
+
+
+def _verdict(document: Document) -> str:
+    fired = [name for name, did in document["mechanisms"].items() if did]
+    untried = [name for name, did in document["mechanisms"].items() if not did]
+    lines = [wrapped(f"Mechanisms tried: {', '.join(fired)}.", "", "  ")] if fired else []
+    gap = f" Never tried: {', '.join(untried)}." if untried else ""
+    return "\n".join([*lines, wrapped(f"Verdict: {document['verdict']}.{gap}", "", "  ")])
+
+
+def _title(what: str, document: Document) -> str:
+    run, strained = document["run"], document["strained"]
     length = f", {run['config']['workload.operations']:,} operations" if run["workload"] else ""
-    return heading(f"{what}: {scheme_name(run)} on {input_name(run)}{length}", run)
+    title = heading(f"{what}: {scheme_name(run)} on {input_name(run)}{length}", run)
+    sizes = " ".join(f"{key}={value}" for key, value in strained.items())
+    return f"{title}\n{wrapped(sizes, 'Strained to: ', '  ')}" if strained else title
 
 
 def _failure(failure: Document) -> str:
@@ -62,11 +92,13 @@ def _failure(failure: Document) -> str:
     return "\n".join([*lines, "Replay it with:", f"  {failure['replay']}"])
 
 
-def _recovery(recovery: Document) -> str:
+def _recovery(recovery: Document, strained: bool) -> str:
     traffic = [
         [f"NVM {direction}", *(short_count(recovery[direction][kind]) for kind in KINDS)]
         for direction in ("reads", "writes")
     ]
     time = duration(recovery["time_ns"])
     title = f"The slowest recovery, at point {recovery['point']}, takes {time}:"
+    if strained:
+        title = f"On the machine as configured, the slowest recovery in a sample takes {time}:"
     return f"{title}\n{table(['blocks', *KINDS], traffic, labels=1)}"

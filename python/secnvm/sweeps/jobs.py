@@ -31,7 +31,9 @@ def choose_work(kind: str, **options: object) -> Work:
     kind = known_name("kind of work", kind, _KINDS)
     shared = inspect.signature(secnvm.run).parameters
     parameters = inspect.signature(getattr(secnvm, kind)).parameters
-    chosen = {name: each.default for name, each in parameters.items() if name not in shared}
+    # A job sets every key, so there is nothing left to strain.
+    left_out = (*shared, "as_configured")
+    chosen = {name: each.default for name, each in parameters.items() if name not in left_out}
     for name, value in options.items():
         chosen[known_name(f"option of {kind}", name, chosen or ["none"])] = value
     if kind == "crash":

@@ -1,0 +1,118 @@
+"""Chooses sizes and a length at which every mechanism fires, where the user left them open.
+
+A machine of a paper's size evicts nothing in a run that is short enough to crash at every point.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from secnvm import _native
+from secnvm.config import Config, whole_number
+from secnvm.definitions import Definition
+from secnvm.engine import Engine
+from secnvm.execution import execute
+from secnvm.graph import build_graph
+from secnvm.plan import RECORD_KEYS, Plan
+from secnvm.presets import MACHINES, SCHEMES
+from secnvm.results import Document
+
+_CACHE_BLOCKS = {
+    "l1": 8,
+    "l2": 16,
+    "llc": 32,
+    "counter_cache": 4,
+    "mac_cache": 32,  # So that a block can stay dirty for longer than its updates stay in the PUB.
+    "tree_cache": 8,
+    "metadata_cache": 32,
+}
+_PUB_BLOCKS = 4
+_LEAST_QUEUE = 8
+# With as long a warm-up, enough transactions to overflow the commit record's 7-bit minor counter.
+_OPERATIONS = 70
+_SMALL_TABLES = {
+    "bitmap.adr_lines": "1",
+    "memo.epoch": "100",
+    "memo.budget": "100%",
+    "memo.new_group_reads": "4",
+}
+# Each is tried only if those before it leave a mechanism idle. None changes a scheme's formats.
+_OLD_AND_SMALL = {"counters.age": "1000", "workload.footprint": "256KiB"}
+_STEPS: tuple[Config, ...] = (
+    {},
+    {"counters.age": "1000"},
+    _OLD_AND_SMALL,
+    {"workload.operations": str(4 * _OPERATIONS)},
+    _OLD_AND_SMALL | {"workload.operations": str(4 * _OPERATIONS)},
+)
+_BUILT_IN = {
+    item for preset in (*MACHINES.values(), *SCHEMES.values()) for item in preset.settings.items()
+}
+
+
+def strain(plan: Plan, chosen_keys: set[str], engine: Engine) -> Config:
+    """The keys to change. Those that the user chose, or put in a file of their own, are kept."""
+    kept = chosen_keys | _own_keys(plan.scheme_definition) | _own_keys(plan.machine_definition)
+    best: tuple[int, Config] | None = None
+    for changes in _candidates(plan, kept):
+        result = execute(changed(plan, changes | dict.fromkeys(RECORD_KEYS, "")), engine)
+        idle = sum(first is None for first in result["mechanisms"].values())
+        if best is None or idle < best[0]:
+            best = idle, _in_effect(changes, plan, result)
+        if not idle or result["failure"]:
+            break
+    return best[1] if best else {}
+
+
+def changed(plan: Plan, changes: Config) -> Plan:
+    config = _native.canonical(plan.config | changes)
+    return replace(plan, config=config, graph=build_graph(config))
+
+
+def _own_keys(definition: Definition) -> set[str]:
+    return {item[0] for item in definition.preset.settings.items() if item not in _BUILT_IN}
+
+
+def _candidates(plan: Plan, kept: set[str]) -> Iterator[Config]:
+    tried: list[Config] = [{}]
+    for step in _STEPS:
+        wanted = _small_sizes(plan.config) | step
+        if not plan.workload:
+            wanted = {key: value for key, value in wanted.items() if not _is_of_a_workload(key)}
+        changes = {key: value for key, value in wanted.items() if key not in kept}
+        if changes not in tried:
+            tried.append(changes)
+            yield changes
+
+
+def _is_of_a_workload(key: str) -> bool:
+    return key == "cores" or key.startswith("workload.")
+
+
+def _small_sizes(config: Config) -> Config:
+    block, groups = whole_number(config, "block_bytes"), whole_number(config, "core_groups")
+    sizes = {"pub.size": _PUB_BLOCKS * block, "workload.operations": _OPERATIONS}
+    sizes["cores"] = min(whole_number(config, "cores"), groups * -(-2 // groups))
+    for cache, blocks in _CACHE_BLOCKS.items():
+        ways = whole_number(config, f"{cache}.ways")
+        # A metadata cache of fewer blocks than ways is fully associative.
+        whole_sets = blocks if "_" in cache and blocks < ways else -(-blocks // ways) * ways
+        sizes[f"{cache}.size"] = whole_sets * block * (groups if cache == "llc" else 1)
+    sizes["wpq.write_queue" if config["wpq.two_step"] == "true" else "wpq.entries"] = _queue(config)
+    return {key: str(size) for key, size in sizes.items()} | _SMALL_TABLES
+
+
+def _queue(config: Config) -> int:
+    """Room for little more than the largest commit, beside a combining buffer."""
+    entries = _LEAST_QUEUE
+    while _native.spare_entries(config, entries) < 2:
+        entries += _LEAST_QUEUE // 2
+    return entries
+
+
+def _in_effect(changes: Config, plan: Plan, result: Document) -> Config:
+    spelled = _native.canonical(plan.config | changes)
+    return {
+        key: spelled[key]
+        for key in sorted(changes)
+        if key not in result["unread_keys"] and spelled[key] != plan.config[key]
+    }
