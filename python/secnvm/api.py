@@ -107,8 +107,8 @@ def compare(
 ) -> Document:
     """Simulates each scheme on each workload, after checking all of the runs.
 
-    "runs" goes workload by workload. "means" is relative to the first scheme.
-    With `plots`, `plot` draws the results into that folder, and "plots" is its document.
+    "runs" goes workload by workload. "means" has each scheme's guarantees, and its ratios to the
+    first. With `plots`, `plot` draws the results into that folder, and "plots" is its document.
     """
     chosen, machine = Scheme.each_of(schemes), Machine.of(machine)
     if not chosen:
@@ -139,7 +139,9 @@ def _side_by_side(plans: list[Plan], scheme_count: int, engine: Engine) -> Docum
         execute(plan, engine, f"[{number}/{len(plans)}] ") for number, plan in enumerate(plans, 1)
     ]
     by_workload = [runs[at : at + scheme_count] for at in range(0, len(runs), scheme_count)]
-    return document(runs=runs, means=means(by_workload), warnings=unlike_queues(runs))
+    schemes = zip(means(by_workload), by_workload[0], strict=True)
+    rows = [mean | {"guarantees": run["guarantees"]} for mean, run in schemes]
+    return document(runs=runs, means=rows, warnings=unlike_queues(runs))
 
 
 def _listed(names: str | Iterable[str]) -> list[str]:

@@ -1,16 +1,18 @@
 """What a mix of policies promises. Only those that promise the same can be ranked fairly."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from secnvm import _native
 from secnvm.config import Config
 
 PROTECTIONS = ("freshness", "integrity", "confidentiality", "nothing")  # Each includes the next.
-_CONTRACTS = {
+CONTRACTS = {
     "any-instant": "recovers at any instant",
     "epoch": "recovers between epochs",
     "none": "does not recover",
 }
+UNLIKE = "The schemes differ in what they guarantee, so this is not like for like."
 _PROTECTED = {
     "freshness": "Encryption, MACs and a tree",
     "integrity": "Encryption and MACs",
@@ -27,12 +29,18 @@ class Guarantees(NamedTuple):
     @property
     def title(self) -> str:
         pins = "; needs spare pins" if self.spare_pins else ""
-        return f"{_PROTECTED[self.protection]}; {_CONTRACTS[self.contract]}{pins}"
+        return f"{_PROTECTED[self.protection]}; {CONTRACTS[self.contract]}{pins}"
+
+    @property
+    def protects(self) -> str:
+        """All that its protection includes, as in "confidentiality, integrity"."""
+        included = PROTECTIONS[PROTECTIONS.index(self.protection) : -1]
+        return ", ".join(reversed(included)) or self.protection
 
     @property
     def rank(self) -> tuple[int, int, bool]:
         """The strongest first."""
-        contract = list(_CONTRACTS).index(self.contract)
+        contract = list(CONTRACTS).index(self.contract)
         return PROTECTIONS.index(self.protection), contract, self.spare_pins
 
     def may_miss(self, attack: str) -> bool:
@@ -57,6 +65,15 @@ def guarantees_of(config: Config) -> Guarantees:
     )
     pins = has_co_located_macs(config) or config["policy.check_bits"] != "none"
     return Guarantees(protection, _native.crash_contract(config), pins)
+
+
+def guarantees_table(named: Iterable[tuple[str, Guarantees]]) -> tuple[list[str], list[list[str]]]:
+    """Headers, and a row for each scheme, for the terminal and the report alike."""
+    rows = [
+        [name, CONTRACTS[its.contract], its.protects, "needed" if its.spare_pins else "no"]
+        for name, its in named
+    ]
+    return ["scheme", "after a crash", "protects", "spare pins"], rows
 
 
 def has_co_located_macs(config: Config) -> bool:

@@ -9,6 +9,7 @@ from secnvm.catalog import VERSION
 from secnvm.config import Settings, trace_files
 from secnvm.engine import Engine
 from secnvm.graph import keys_that_shape_the_graph
+from secnvm.guarantees import guarantees_of
 from secnvm.outcome import Outcome
 from secnvm.plan import Plan
 from secnvm.settings import chosen_keys, typed
@@ -16,6 +17,8 @@ from secnvm.settings import chosen_keys, typed
 Document = dict[str, Any]
 
 CHANGED_POLICIES = "this is not "  # How the warning about them begins.
+RECOVERY_TIME = "recovery.time_ns"
+RECOVERY_COSTS = (RECOVERY_TIME, "recovery.reads.total", "recovery.writes.total")
 _FORMAT = 1
 _ZERO_IN_A_HEALTHY_RUN = (
     "integrity.failures",
@@ -43,6 +46,7 @@ def run_result(
         scheme=plan.scheme,
         changed_policies=changed,
         contract=plan.contract,
+        guarantees=guarantees_of(plan.config)._asdict(),
         machine=plan.machine,
         workload=plan.workload,
         traces=trace_files(plan.config),
@@ -64,7 +68,7 @@ def failure_of(outcome: Outcome) -> str | None:
     if outcome.status == "stalled":
         return outcome.message
     stats = outcome.stats
-    faults = [f"{name} is {stats[name]}" for name in _ZERO_IN_A_HEALTHY_RUN if stats[name]]
+    faults = [f"{name} is {stats[name]}" for name in _ZERO_IN_A_HEALTHY_RUN if stats.get(name)]
     return "the simulated memory failed: " + ", ".join(faults) if faults else None
 
 
@@ -73,6 +77,31 @@ def pub_turnovers_in_warmup(stats: Mapping[str, float]) -> float | None:
     if not (turnover := stats.get("pub.blocks_per_turnover")):
         return None
     return (stats["pub.blocks_ever_appended"] - stats["pub.evicted_blocks"]) / turnover
+
+
+def crash_numbers(crashes: Mapping[str, Any]) -> dict[str, float | None]:
+    """What `crash` found, named like statistics.
+
+    Recovery has no cost if a point failed, or if the scheme promises none: the points that passed
+    by luck would make it look the cheapest.
+    """
+    numbers = {f"crash.{name}": crashes[name] for name in ("points", "failures")}
+    slowest = crashes["slowest_recovery"]
+    if not slowest or crashes["failures"] or crashes["contract"] == "none":
+        return numbers | dict.fromkeys(RECOVERY_COSTS)
+    costs = slowest["time_ns"], slowest["reads"]["total"], slowest["writes"]["total"]
+    return numbers | dict(zip(RECOVERY_COSTS, costs, strict=True))
+
+
+def crash_warnings(crashes: Mapping[str, Any]) -> list[str]:
+    """Why crash_numbers() has no cost of recovery, if it has none."""
+    if crashes["failures"]:
+        return ["a crash point failed, so there is no recovery time"]
+    if crashes["contract"] == "none":
+        return ["the scheme does not promise to recover, so there is no recovery time"]
+    if not crashes["slowest_recovery"]:
+        return ["no recovery was timed on the machine as configured"]
+    return []
 
 
 def relative(result: Document, baseline: Document) -> dict[str, float | None]:

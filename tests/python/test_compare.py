@@ -1,5 +1,7 @@
 """`secnvm compare` and `secnvm.compare`."""
 
+import re
+
 import pytest
 
 import secnvm
@@ -70,10 +72,30 @@ def test_runs_may_not_overwrite_each_others_journal(tmp_path):
 def test_the_table_ends_with_the_means():
     words = [*PAIR, "--workload", "transactions"]
     mean = document(*words)["means"][1]
-    assert [line.split() for line in command(*words).stdout.splitlines()[-2:]] == [
+    _, table, _ = command(*words).stdout.split("\n\n")
+    assert [line.split() for line in table.splitlines()[-2:]] == [
         ["geomean", "anubis", "1.00x", "1.00x"],
         ["thoth", f"{mean['speedup']:.2f}x", f"{mean['relative_writes']:.2f}x"],
     ]
+
+
+def test_each_schemes_guarantees_follow_the_table_and_unlike_ones_are_pointed_out():
+    words = ["compare", "--scheme=insecure", "--scheme=secpm", "--scheme=sgx", *SHORT_OPTIONS]
+    remark, *lines = command(*words).stdout.split("\n\n")[-1].splitlines()
+    assert "not like for like" in remark
+    assert [re.split(r"  +", line) for line in lines] == [
+        ["scheme", "after a crash", "protects", "spare pins"],
+        ["insecure", "recovers at any instant", "nothing", "no"],
+        ["secpm", "recovers at any instant", "confidentiality", "no"],
+        ["sgx", "does not recover", "confidentiality, integrity, freshness", "needed"],
+    ]
+    assert "like for like" not in command(*PAIR).stdout
+
+
+def test_the_guarantees_are_those_of_the_policies_that_ran():
+    comparison = secnvm.compare("sgx", settings=SHORT | {"policy.tree": "none"})
+    expected = {"protection": "integrity", "contract": "none", "spare_pins": True}
+    assert comparison["means"][0]["guarantees"] == comparison["runs"][0]["guarantees"] == expected
 
 
 def test_the_widest_table_fits_100_columns():

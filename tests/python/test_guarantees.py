@@ -1,11 +1,40 @@
 """What each mix of policies promises, against what its paper says."""
 
+import subprocess
+
 import pytest
 
+import secnvm
 from secnvm.config import configure
 from secnvm.definitions import Scheme
 from secnvm.guarantees import guarantees_of
-from support import SCHEMES
+from support import SCHEMES, SHORT_OPTIONS, document
+
+PLUGIN = """
+#include "policies/mac/data_mac.h"
+namespace secnvm {
+namespace {
+const Flag on_pins{policy_section, "movable.on_pins", "false", "Beside the data."};
+struct Movable final : DataMac {
+  explicit Movable(const Settings& settings) : DataMac(settings), beside(on_pins(settings)) {}
+  bool co_located() const override { return beside; }
+  Mac compute(const Block& data, BlockNumber, uint64_t) const override {
+    return Mac(data.size() / macs_per_block);
+  }
+  Time latency() const override { return {}; }
+  Time ready(const PadInputs& inputs) const override { return inputs.counter; }
+  bool beside;
+};
+const bool registered = mac_axis.add<Movable>("movable", "A MAC that a key places.");
+}
+}
+"""
+PROJECT = """
+cmake_minimum_required(VERSION 3.20)
+project(movable CXX)
+find_package(secnvm REQUIRED)
+secnvm_add_plugin(movable movable.cc)
+"""
 
 
 def promised(scheme, **policies):
@@ -45,3 +74,15 @@ def test_a_mac_beside_the_data_needs_pins_and_no_persistence_of_its_own(mac):
 
 def test_check_bits_need_pins_though_the_macs_have_blocks():
     assert promised("triad", check_bits="co-located").spare_pins
+
+
+def test_a_plugins_mac_is_asked_where_it_lies(tmp_path):
+    (tmp_path / "movable.cc").write_text(PLUGIN)
+    (tmp_path / "CMakeLists.txt").write_text(PROJECT)
+    where = f"-Dsecnvm_DIR={secnvm.cmake_dir()}"
+    for words in (["-B", "build", where, "-DCMAKE_BUILD_TYPE=None"], ["--build", "build"]):
+        subprocess.run(["cmake", *words], cwd=tmp_path, check=True)
+    words = ["run", "--scheme=triad", f"--plugin={tmp_path}/build/movable.so", *SHORT_OPTIONS]
+    for on_pins in (False, True):
+        result = document(*words, "--set=policy.mac=movable", f"--set=movable.on_pins={on_pins}")
+        assert tuple(result["guarantees"].values()) == ("freshness", "any-instant", on_pins)

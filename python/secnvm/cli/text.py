@@ -20,6 +20,7 @@ from secnvm.cli.plot_text import plot_text
 from secnvm.cli.reference_page import reference_page
 from secnvm.cli.trace_text import trace_text
 from secnvm.cli.verdicts import attack_text, crash_text
+from secnvm.guarantees import UNLIKE, Guarantees, guarantees_table
 from secnvm.results import Document, relative
 
 _HEADLINE_STATS = ("instructions", "requests.reads", "requests.writes")
@@ -126,7 +127,15 @@ def _compare(document: Document) -> str:
     headers = ["", "scheme", "time", "speed-up", *columns, "writes"]
     title = f"Time and NVM writes by kind, relative to {scheme_name(runs[0])}"
     plots = [plot_text(document["plots"])] if "plots" in document else []
-    return "\n\n".join([heading(title, runs[0]), table(headers, rows, labels=2), *plots])
+    parts = [heading(title, runs[0]), table(headers, rows, labels=2)]
+    return "\n\n".join([*parts, _guarantees(runs[: len(means)]), *plots])
+
+
+def _guarantees(runs: Sequence[Document]) -> str:
+    named = [(scheme_name(run), Guarantees(**run["guarantees"])) for run in runs]
+    headers, rows = guarantees_table(named)
+    unlike = [UNLIKE] if len({its for _, its in named}) > 1 else []
+    return "\n".join([*unlike, table(headers, rows, labels=len(headers))])
 
 
 RENDERERS: dict[str, Callable[[Document], str]] = {
