@@ -4,6 +4,8 @@ from itertools import combinations
 
 from matplotlib.text import Text
 
+from secnvm.pictures.gallery import Gallery
+from secnvm.pictures.source import read_grid
 from secnvm.pictures.style import house_style
 
 
@@ -23,6 +25,13 @@ def row(scheme, workload, time, writes=(10, 10), *, seed=1, failure=None, warnin
 def table(rows, varied=(), together=(), **others):
     about = {"varied": list(varied), "together": list(together)}
     return {"format": 1, "version": "0.1.0", **about, **others, "data": rows}
+
+
+def drawn(source, name, baseline="anubis", at=None, statistics=()):
+    grid = read_grid(source)
+    gallery = Gallery(grid, baseline, grid.point_at(at or {}), statistics)
+    [exhibit] = [each for each in gallery.exhibits() if each.name == name]
+    return exhibit.draw()
 
 
 def bars_of(picture):

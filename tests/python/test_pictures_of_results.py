@@ -2,17 +2,9 @@
 
 import pytest
 
-from pictured import bars_of, note_of, row, table, tops_of, whiskers_of
+from pictured import bars_of, drawn, note_of, row, table, tops_of, whiskers_of
 from secnvm.pictures.findings import cautions
-from secnvm.pictures.gallery import Gallery
 from secnvm.pictures.source import read_grid
-
-
-def drawn(source, name, baseline="anubis", at=None, statistics=()):
-    grid = read_grid(source)
-    gallery = Gallery(grid, baseline, grid.point_at(at or {}), statistics)
-    [exhibit] = [each for each in gallery.exhibits() if each.name == name]
-    return exhibit.draw()
 
 
 def two_axes():

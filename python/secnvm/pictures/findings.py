@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from secnvm.catalog import PARAMETERS
+from secnvm.guarantees import UNLIKE, guarantees_table
 from secnvm.pictures.gallery import Exhibit, Gallery
 from secnvm.pictures.grid import Grid, Place, spelled
+from secnvm.pictures.likeness import promises, unlike_lengths
 from secnvm.pictures.picture import Cell, Picture
 from secnvm.pictures.report import Report
 
@@ -25,7 +27,8 @@ def cautions(grid: Grid) -> list[str]:
         ),
         (warned, f"{warned} of the {total} runs gave warnings, which the report lists"),
     )
-    return [*grid.warnings, *(caution for count, caution in counted if count)]
+    found = [caution for count, caution in counted if count]
+    return [*grid.warnings, *unlike_lengths(grid), *found]
 
 
 def report_on(gallery: Gallery, drawn: Sequence[tuple[Exhibit, Picture]]) -> Report:
@@ -33,13 +36,17 @@ def report_on(gallery: Gallery, drawn: Sequence[tuple[Exhibit, Picture]]) -> Rep
     schemes = ", ".join(grid.schemes) if len(grid.schemes) <= 4 else f"{len(grid.schemes)} schemes"
     report = Report(f"secnvm: {schemes}")
     runs = f"{len(grid.runs):,} run{'s' if len(grid.runs) > 1 else ''}"
-    report.text(f"{runs} on {', '.join(grid.workloads)}, simulated by secnvm {grid.version}.")
+    if grid.version is None:
+        report.text("One run of SST, whose outcome_file holds no scheme, workload or keys.")
+    else:
+        report.text(f"{runs} on {', '.join(grid.workloads)}, simulated by secnvm {grid.version}.")
     if gallery.baseline:
         same = "workload, seed and varied keys" if grid.axes else "workload and seed"
         report.text(f"A ratio sets a run against {gallery.baseline} with the same {same}.")
     for caution in cautions(grid):
         report.text(f"{caution[:1].upper()}{caution[1:].rstrip('.')}.", alert=True)
     _add_troubles(report, grid)
+    _add_guarantees(report, grid)
     for section, members in groupby(drawn, key=lambda pair: pair[0].section):
         report.section(section)
         for exhibit, picture in members:
@@ -47,7 +54,8 @@ def report_on(gallery: Gallery, drawn: Sequence[tuple[Exhibit, Picture]]) -> Rep
             if exhibit.glossary:
                 report.table(["part", "meaning"], exhibit.glossary, folded="The parts")
     _add_runs(report, gallery)
-    _add_configuration(report, grid)
+    if grid.version is not None:
+        _add_configuration(report, grid)
     return report
 
 
@@ -64,6 +72,18 @@ def _add_troubles(report: Report, grid: Grid) -> None:
             report.section(heading)
             rows = [[message, _which(grid, places)] for message, places in troubles.items()]
             report.table(["message", "runs"], rows)
+
+
+def _add_guarantees(report: Report, grid: Grid) -> None:
+    report.section("Guarantees")
+    named = promises(grid, grid.points)
+    if len({guarantees for _, guarantees in named}) > 1:
+        report.text(UNLIKE, alert=True)
+    if named:
+        report.table(*guarantees_table(named))
+    unknown = dict.fromkeys(place.scheme for place, run in grid.runs.items() if not run.guarantees)
+    if unknown:
+        report.text(f"The source does not record the guarantees of {', '.join(unknown)}.")
 
 
 def _add_runs(report: Report, gallery: Gallery) -> None:

@@ -3,18 +3,21 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 from secnvm.catalog import BLOCK_KINDS, PROGRAM_WRITES, REENCRYPTED_WRITES, STATISTICS
 from secnvm.pictures import assignments
 from secnvm.pictures.bars import grouped_bars, stacked_bars
 from secnvm.pictures.grid import Grid, Place, Point
+from secnvm.pictures.likeness import guarantees_note, unlike_lengths
 from secnvm.pictures.lines import lines
 from secnvm.pictures.measures import Measure
 from secnvm.pictures.picture import Picture
-from secnvm.pictures.scales import Series, Spread
+from secnvm.pictures.scales import Series, Spread, present, spans_decades
+from secnvm.results import RECOVERY_TIME
 
 _WRITES = "nvm.writes.total"
+_RECOVERY = Measure("recovery-time", "Slowest recovery", "ms", RECOVERY_TIME, per_unit=1e6)
 _LONGEST_LIST = 80
 _REQUESTS = {"read": "read", "write": "persist"}
 # From the bottom of a bar to its top. A part that is not named here goes above these.
@@ -65,6 +68,10 @@ class Gallery:
                 Measure("time", "Simulated time", "ns", "time_ns"),
                 Measure("writes", "NVM writes", "blocks", _WRITES),
             ]
+        if known := self.grid.statistics:
+            chosen = [measure for measure in chosen if measure.statistic in known]
+        if "crash.points" in known:
+            chosen.append(_RECOVERY)
         for name in self.statistics:
             unit = STATISTICS[name]["unit"] if name in STATISTICS else name
             chosen.append(Measure(name, name, unit, name))
@@ -72,6 +79,10 @@ class Gallery:
                 label = f"relative to {base}"
                 chosen.append(Measure(f"{name}-relative", f"{name}, relative", label, name, base))
         return chosen
+
+    @cached_property
+    def has_unlike_lengths(self) -> bool:
+        return bool(unlike_lengths(self.grid))
 
     def exhibits(self) -> Iterator[Exhibit]:
         for measure in self.measures:
@@ -99,12 +110,12 @@ class Gallery:
             mean="geometric" if measure.baseline and len(grid.workloads) > 1 else None,
             spread=spread,
             reference=measure.reference,
+            log=_log_scale(measure, series),
         )
 
     def _sensitivity(self, measure: Measure, axis: int) -> Picture:
         """A line for each scheme, or for each workload if there is only one scheme."""
-        grid, steps = self.grid, self.grid.steps(axis)
-        points = [(*self.point[:axis], step, *self.point[axis + 1 :]) for step in steps]
+        grid, steps, points = self.grid, self.grid.steps(axis), self._points_along(axis)
         if len(grid.schemes) == 1:
             chosen = {each: (grid.schemes[0], [each]) for each in grid.workloads}
             about = f"Under {grid.schemes[0]}."
@@ -129,7 +140,12 @@ class Gallery:
             note=f"{about} {self._note(measure, series, spread, axis)}",
             spread=spread,
             reference=measure.reference,
+            log=_log_scale(measure, series),
         )
+
+    def _points_along(self, axis: int) -> list[Point]:
+        before, after = self.point[:axis], self.point[axis + 1 :]
+        return [(*before, step, *after) for step in self.grid.steps(axis)]
 
     def _writes_by_kind(self, kinds: Mapping[str, str]) -> Picture:
         """In blocks, if the baseline failed or wrote nothing on some workload."""
@@ -199,10 +215,25 @@ class Gallery:
             causes = "a run failed or is absent"
             causes += ", or the divisor is 0" if measure.baseline else ""
             causes += ", or had no such request" if measure.count else ""
+            causes += ", or does not recover" if measure.is_recovery else ""
             sentences.append(f"{'n/a' if axis is None else 'A gap'}: {causes}.")
+        zeros = [name for name, values in series.items() if 0 in values]
+        if zeros and axis is not None and _log_scale(measure, series):
+            sentences.append(f"The scale has no place for the 0 of {', '.join(zeros)}.")
         if any("*" in scheme for scheme in self.grid.schemes):
             sentences.append("*With changed policies.")
-        return " ".join(sentences)
+        if self.has_unlike_lengths:
+            sentences.append("The runs are of unlike lengths.")
+        points = [self.point] if axis is None else self._points_along(axis)
+        parts = [" ".join(sentences), *guarantees_note(self.grid, points)]
+        return "\n".join(filter(None, parts))
+
+
+def _log_scale(measure: Measure, series: Series) -> bool | None:
+    """Recoveries take from microseconds to hours, and no time at all where nothing is protected."""
+    if not measure.is_recovery:
+        return None
+    return spans_decades([value for value in present(series.values()) if value])
 
 
 def _apart(cells: _Cells) -> tuple[Series, Spread]:

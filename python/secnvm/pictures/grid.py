@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from secnvm.errors import InputError, known_name, quoted
+from secnvm.guarantees import Guarantees
 from secnvm.pictures import plain_name
 from secnvm.quantities import magnitudes
 
@@ -25,13 +28,14 @@ class Run:
     warnings: Sequence[str]
     stats: Mapping[str, float]  # Empty if it failed, so that none can be drawn by mistake.
     config: Mapping[str, object]
+    guarantees: Guarantees | None  # None if the source does not tell.
 
 
 @dataclass
 class Grid:
     """An axis is one varied key, or several that vary together. Lists keep the source's order."""
 
-    version: str
+    version: str | None  # SST's outcome_file has none.
     axes: Sequence[tuple[str, ...]]
     runs: Mapping[Place, Run]
     warnings: Sequence[str]  # About the runs as a whole.
@@ -44,9 +48,10 @@ class Grid:
         columns = (list(dict.fromkeys(column)) for column in zip(*self.runs, strict=True))
         self.schemes, self.workloads, self.points, self.seeds = columns
 
-    @property
+    @cached_property
     def statistics(self) -> list[str]:
-        return next((list(run.stats) for run in self.runs.values() if run.stats), [])
+        """Those of any run: one that does not recover lacks the cost of recovery."""
+        return list(dict.fromkeys(chain.from_iterable(run.stats for run in self.runs.values())))
 
     @property
     def failed(self) -> int:

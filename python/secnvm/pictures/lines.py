@@ -58,7 +58,8 @@ def lines(
     rows: list[list[Cell]] = []
     for name, look in looks(series).items():
         values = [series[name][index] for index in order]
-        [legend[name]] = axes.plot(places, scales.gapped(values), clip_on=False, **look.line)
+        drawn = [value or None for value in values] if log else values  # A log scale has no 0.
+        [legend[name]] = axes.plot(places, scales.gapped(drawn), clip_on=False, **look.line)
         rows.append([name, *values])
         if name in spread:
             scales.draw_spread(axes, places, [spread[name][index] for index in order], look.colour)

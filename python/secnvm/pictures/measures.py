@@ -6,6 +6,7 @@ from typing import Literal
 
 from secnvm.pictures.grid import Grid, Place, Point
 from secnvm.pictures.scales import MeanKind, mean_of, present
+from secnvm.results import RECOVERY_COSTS
 
 
 @dataclass(frozen=True)
@@ -20,11 +21,16 @@ class Measure:
     inverse: bool = False  # The baseline's divided by the scheme's, as for a speed-up.
     divisor: str | None = None  # The baseline's statistic, if it is another: a whole of parts.
     count: str | None = None  # For a mean, how many it is of. A mean of none is missing, not 0.
+    per_unit: float = 1  # How many of the statistic's units make one of the label's.
 
     @property
     def mean(self) -> MeanKind:
         """Only arithmetic means of parts add up to the mean of their whole."""
         return "geometric" if self.baseline and not self.divisor else "arithmetic"
+
+    @property
+    def is_recovery(self) -> bool:
+        return self.statistic in RECOVERY_COSTS
 
     @property
     def reference(self) -> Literal[1] | None:
@@ -35,7 +41,7 @@ class Measure:
             return None
         own = grid.statistic(place, self.statistic)
         if self.baseline is None:
-            return own
+            return own / self.per_unit if own and self.per_unit != 1 else own
         base = grid.statistic(place._replace(scheme=self.baseline), self.divisor or self.statistic)
         above, below = (base, own) if self.inverse else (own, base)
         return above / below if above is not None and below else None

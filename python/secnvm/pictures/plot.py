@@ -20,7 +20,7 @@ def plot(
     statistics: str | Iterable[str] = (),
     formats: str | Iterable[str] = FORMATS,
 ) -> Document:
-    """Draws a sweep, a comparison or a run into the folder `out`, and writes report.html there.
+    """Draws a sweep, a comparison, a run or its crashes into the folder `out`, with report.html.
 
     `source` is a sweep's folder, a JSON file, or the document itself. The baseline is the first
     scheme by default. `at` gives varied keys the values at which to draw, in place of their first.

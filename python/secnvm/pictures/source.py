@@ -1,4 +1,4 @@
-"""Reads the results of `sweep`, `compare` or `run` into a grid, and refuses anything else."""
+"""Reads the results of `sweep`, `compare`, `run`, `crash` or SST into a grid, and nothing else."""
 
 import json
 import os
@@ -10,23 +10,26 @@ from typing import Any
 from secnvm.errors import InputError, quoted
 from secnvm.pictures import assignments
 from secnvm.pictures.grid import Grid, Place, Run, spelled
+from secnvm.pictures.members import list_member, member
+from secnvm.pictures.records import of_crashes, of_outcome, of_result, of_row
 from secnvm.results import CHANGED_POLICIES, Document, document
 
-_EXPECTED = "expected a sweep's folder or results.json, or the output of compare or run with --json"
+_EXPECTED = (
+    "expected a sweep's folder or results.json, the output of compare, run or crash with --json, "
+    "or SST's outcome_file"
+)
+_TELLING_MEMBERS = {"data", "runs", "config", "slowest_recovery", "status"}
 _NAMES = ("scheme", "workload")
-_NEEDED = ("time_ns", "nvm.writes.total")
 _MOST_NAMES = 64  # Of schemes, and of workloads.
-_LARGEST_STATISTIC = 2**64
-_ABOUT_A_RUN = ("machine", "engine", "frontend", "ranks")
 
 
 def read_grid(source: str | os.PathLike[str] | Document) -> Grid:
     if isinstance(source, Mapping):
-        return _grid_of(source)
+        return _grid_of(source, "outcome")
     path = Path(source)
     try:
         path = path / "results.json" if path.is_dir() else path
-        return _grid_of(_load(path))
+        return _grid_of(_load(path), path.stem)
     except (InputError, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise InputError(f"cannot plot {str(path)!r}: {cause}") from None
@@ -35,6 +38,8 @@ def read_grid(source: str | os.PathLike[str] | Document) -> Grid:
 def _load(path: Path) -> object:
     with path.open("rb") as file:
         start = file.read(256)
+        if not start:
+            raise InputError(f"it is empty, as when a run was stopped early; {_EXPECTED}")
         if b"{" not in start:  # So that a trace of gigabytes is not read to its end.
             raise InputError(_EXPECTED)
         try:
@@ -45,24 +50,29 @@ def _load(path: Path) -> object:
             raise InputError(_EXPECTED) from None
 
 
-def _grid_of(source: object) -> Grid:
-    if not isinstance(source, Mapping) or not {"data", "runs", "config"} & set(source):
+def _grid_of(source: object, name: str) -> Grid:
+    """`name` is for a run that has none of its own."""
+    if not isinstance(source, Mapping) or not _TELLING_MEMBERS & set(source):
         raise InputError(_EXPECTED)
     if not isinstance(source.get("format"), int | float):
         raise InputError(_EXPECTED)
     if source["format"] != (known := document()["format"]):
         raise InputError(f"its format is {quoted(str(source['format']))}, and secnvm reads {known}")
-    version = _member(source, "version", str)
-    if "data" in source:
+    if "status" in source and "version" not in source:
+        return Grid(None, [], dict([of_outcome(source, name)]), [])
+    version = member(source, "version", str)
+    if "slowest_recovery" in source:
+        grid = Grid(version, [], dict([of_crashes(source)]), [])
+    elif "data" in source:
         table = {"set": {}, "caveats": [], **source}
         sweep = _Sweep(table)
         runs = _by_place(map(sweep.run, sweep.rows))
-        grid = Grid(version, sweep.axes, runs, _list(table, "caveats", str))
+        grid = Grid(version, sweep.axes, runs, list_member(table, "caveats", str))
     elif "runs" in source:
-        runs = _by_place(map(_of_result, _list(source, "runs", dict)))
-        grid = Grid(version, [], runs, _list(source, "warnings", str))
+        runs = _by_place(map(of_result, list_member(source, "runs", dict)))
+        grid = Grid(version, [], runs, list_member(source, "warnings", str))
     else:
-        grid = Grid(version, [], _by_place([_of_result(source)]), [])
+        grid = Grid(version, [], _by_place([of_result(source)]), [])
     for what, names in (("schemes", grid.schemes), ("workloads", grid.workloads)):
         if len(names) > _MOST_NAMES:
             raise InputError(f"it has {len(names)} {what}, and a picture holds {_MOST_NAMES}")
@@ -86,10 +96,10 @@ class _Sweep:
     """A key that varies together with the scheme, or the workload, is part of that one's name."""
 
     def __init__(self, table: Mapping[str, Any]) -> None:
-        self.rows = _list(table, "data", dict)
-        self._varied = _list(table, "varied", str)
-        self._set = _member(table, "set", dict)
-        together = _list(table, "together", list)
+        self.rows = list_member(table, "data", dict)
+        self._varied = list_member(table, "varied", str)
+        self._set = member(table, "set", dict)
+        together = list_member(table, "together", list)
         if any(key not in [*_NAMES, *self._varied] for keys in together for key in keys):
             raise InputError("'together' names a key that is not in 'varied'")
         groups = {key: (key,) for key in [*_NAMES, *self._varied]}
@@ -104,56 +114,19 @@ class _Sweep:
         # Where a policy varies, the picture says so in any case.
         shown = {key for key in self._varied if key.startswith("policy.")}
         self._changed = {
-            _member(row, "scheme", str)
+            member(row, "scheme", str)
             for row in self.rows
-            for each in _list(row, "warnings", str)
+            for each in list_member(row, "warnings", str)
             if each.startswith(CHANGED_POLICIES) and set(re.findall(r"([\w.]+)=", each)) - shown
         }
 
     def run(self, row: Mapping[str, Any]) -> tuple[Place, Run]:
-        varied = {key: spelled(_member(row, key, str | int | float)) for key in self._varied}
-        names = {name: _member(row, name, str) for name in _NAMES}
+        varied = {key: spelled(member(row, key, str | int | float)) for key in self._varied}
+        names = {name: member(row, name, str) for name in _NAMES}
         names["scheme"] += "*" if names["scheme"] in self._changed else ""
         for name, keys in self._tied.items():
             names[name] += f" ({assignments({key: varied[key] for key in keys})})" if keys else ""
         point = tuple(tuple(varied[key] for key in axis) for axis in self.axes)
-        seed = str(_member(row, "seed", int)) if self._free_seed else ""
-        about = {*_NAMES, "seed", "failure", "warnings", *varied}
-        stats = {name: value for name, value in row.items() if name not in about}
-        return Place(names["scheme"], names["workload"], point, seed), _run(row, stats, self._set)
-
-
-def _of_result(result: Mapping[str, Any]) -> tuple[Place, Run]:
-    config = _member(result, "config", dict)
-    place = Place(
-        _member(result, "scheme", str) + ("*" if result.get("changed_policies") else ""),
-        _member(result, "workload", str | None) or "trace",
-        (),
-        str(_member(config, "seed", int)),
-    )
-    about = {name: result[name] for name in _ABOUT_A_RUN if name in result}
-    return place, _run(result, _member(result, "stats", dict), about | config)
-
-
-def _run(record: Mapping[str, Any], stats: Document, config: Mapping[str, object]) -> Run:
-    warnings = _list(record, "warnings", str)
-    if failure := _member(record, "failure", str | None):
-        return Run(failure, warnings, {}, config)
-    for name in _NEEDED:
-        _member(stats, name, int | float)
-    for name, value in stats.items():
-        if type(value) not in (int, float) or not 0 <= value <= _LARGEST_STATISTIC:
-            raise InputError(f"{quoted(name)} is {quoted(str(value))}, which no statistic can be")
-    return Run(None, warnings, stats, config)
-
-
-def _member(record: Mapping[str, Any], name: str, kind: Any) -> Any:
-    if name not in record:
-        raise InputError(f"{quoted(name)} is missing")
-    if not isinstance(record[name], kind):
-        raise InputError(f"{quoted(name)} cannot be {quoted(str(record[name]))}")
-    return record[name]
-
-
-def _list(record: Mapping[str, Any], name: str, kind: type) -> list[Any]:
-    return [_member({name: each}, name, kind) for each in _member(record, name, list)]
+        seed = str(member(row, "seed", int)) if self._free_seed else ""
+        run = of_row(row, [*_NAMES, "seed", *varied], self._set)
+        return Place(names["scheme"], names["workload"], point, seed), run
