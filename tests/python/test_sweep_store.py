@@ -65,6 +65,7 @@ def test_a_row_has_the_statistics_of_the_same_run_alone(tmp_path):
     *_, row = secnvm.sweep(GRID, tmp_path)["data"]
     alone = secnvm.run("thoth", settings=TINY | {"wpq.entries": 32})
     labels = {"scheme": "thoth", "workload": "btree", "seed": 1, "wpq.entries": 32}
+    labels |= {f"guarantees.{name}": value for name, value in alone["guarantees"].items()}
     assert row == labels | {"failure": None, "warnings": alone["warnings"]} | alone["stats"]
     saved = [json.loads(path.read_bytes())["result"] for path in stored(tmp_path)]
     assert without_host(alone) in map(without_host, saved)

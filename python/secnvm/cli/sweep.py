@@ -13,8 +13,10 @@ from secnvm.results import Document
 def obey(
     function: Callable[..., Document | None], arguments: dict[str, Any], as_json: bool
 ) -> bool:
-    """Gives whether any run failed."""
-    return announce(function(**arguments), _summary, as_json)
+    """Gives whether any run, or any crash point, failed."""
+    document = function(**arguments)
+    failed = announce(document, _summary, as_json)
+    return failed or bool(document and _unrecovered(document))
 
 
 def announce(document: Document | None, render: Callable[[Document], str], as_json: bool) -> bool:
@@ -34,10 +36,16 @@ def announce(document: Document | None, render: Callable[[Document], str], as_js
     return bool(document["failures"])
 
 
+def _unrecovered(document: Document) -> int:
+    return sum(bool(row.get("crash.failures")) for row in document["data"])
+
+
 def _summary(document: Document) -> str:
     rows = len(document["data"])
     counts = f"{document['ran']:,} run now, {document['reused']:,} already stored"
     if twins := rows - document["ran"] - document["reused"]:
         counts += f", {twins:,} the same as another"
     failures = f"; {document['failures']:,} failed" if document["failures"] else ""
+    if unrecovered := _unrecovered(document):
+        failures += f"; {unrecovered:,} did not recover"
     return "\n".join([f"{rows:,} run{'s' * (rows > 1)}: {counts}{failures}", *document["files"]])

@@ -1,4 +1,4 @@
-"""The grammar of a sweep file: turns its members into the axes of a grid."""
+"""The grammar of a sweep file: turns its members into the axes of a grid, and its work."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,6 +8,7 @@ from secnvm.catalog import PARAMETERS
 from secnvm.definitions import Named, require_distinct_names
 from secnvm.errors import InputError, known_name, quoted, require_count
 from secnvm.presets import spelled_out
+from secnvm.sweeps.jobs import RUN, Work, choose_work
 from secnvm.sweeps.values import ARGUMENTS, Value, checked_traces, checked_value
 from secnvm.toml_source import Source, flattened
 
@@ -16,7 +17,7 @@ MOST_RUNS = 100_000
 _FORMAT = 1
 _LISTS = {"schemes": "scheme", "workloads": "workload", "seeds": "seed"}
 _SINGLES = ("machine", "engine", "ranks", "frontend")
-_MEMBERS = (*_LISTS, "traces", *_SINGLES, "plugins", "set", "vary", "together", "format")
+_MEMBERS = (*_LISTS, "traces", *_SINGLES, "plugins", "set", "vary", "together", "crash", "format")
 _LAST_SEED = 2**63 - 1
 
 
@@ -42,8 +43,30 @@ class _Column:
         return len(self.values) + len(self.traces)
 
 
+def read_work(source: Source) -> Work:
+    """Plain runs, or crashes if there is `crash = true` or a table of that command's options."""
+    given = _members(source).get("crash", False)
+    if isinstance(given, bool):
+        return choose_work("crash") if given else RUN
+    if not isinstance(given, Mapping):
+        expected = "expected true, false, or a table of options, as in [crash]"
+        raise source.mistake(f"crash = {quoted(str(given))}: {expected}", "crash")
+    options: dict[str, object] = {}
+    work = choose_work("crash")
+    for spelling, value in flattened(given):
+        # One more at a time, so that a mistake gets its own line.
+        with source.blaming(f"crash.{spelling}"):
+            if spelling in _MEMBERS:
+                raise InputError(f"{spelling} must come before the first table, not in [crash]")
+            if spelling in PARAMETERS:
+                raise InputError(f"{spelling} is a key, so it belongs in [set] or [vary]")
+            options[spelling.replace("-", "_")] = value
+            work = choose_work("crash", **options)
+    return work
+
+
 def read_axes(source: Source) -> list[Axis]:
-    members = source.known_members(_MEMBERS, _FORMAT, "[set] or [vary]")
+    members = _members(source)
     source.load_plugins(members.get("plugins", ()))
     fixed = [_Column(name, name, [members[name]]) for name in _SINGLES if name in members]
     lists = list(_lists(source, members))
@@ -60,6 +83,10 @@ def read_axes(source: Source) -> list[Axis]:
         raise source.mistake(f"the grid has {size:,} runs, and the limit is {MOST_RUNS:,}")
     axes = [_axis(source, [column], is_varied=False) for column in fixed]
     return axes + [_axis(source, group, is_varied=True) for group in varied]
+
+
+def _members(source: Source) -> dict[str, object]:
+    return source.known_members(_MEMBERS, _FORMAT, "[set] or [vary]")
 
 
 def _lists(source: Source, members: Mapping[str, object]) -> Iterator[_Column]:
@@ -105,7 +132,7 @@ def _table(source: Source, section: str, table: object) -> list[_Column]:
     columns = []
     for spelling, given in flattened(table):
         with source.blaming(spelling):
-            if spelling in (*_LISTS, "traces", "plugins"):
+            if spelling in (*_LISTS, "traces", "plugins", "crash"):
                 raise InputError(f"{spelling} must come before the first table, not in [{section}]")
             name = known_name("key", spelling, [*PARAMETERS, *ARGUMENTS])
             if section == "set" and isinstance(given, list | tuple | range):

@@ -14,8 +14,8 @@ from secnvm.plan import Plan, make_plan
 from secnvm.presets import DEFAULT_MACHINE
 from secnvm.recording import SHORT_RUN
 from secnvm.sweeps.fit import first_misfit
-from secnvm.sweeps.grammar import Axis, read_axes
-from secnvm.sweeps.jobs import RUN, Job, Work
+from secnvm.sweeps.grammar import Axis, read_axes, read_work
+from secnvm.sweeps.jobs import Job, Work
 from secnvm.sweeps.values import ARGUMENTS, Value
 from secnvm.toml_source import Source, read_source
 
@@ -34,8 +34,11 @@ class Grid:
     jobs: list[Job]
 
 
-def make_grid(description: Description, work: Work = RUN) -> Grid:
-    """From a sweep file, or from a mapping with the same members. All of it is checked."""
+def make_grid(description: Description, work: Work | None = None) -> Grid:
+    """From a sweep file, or from a mapping with the same members. All of it is checked.
+
+    `work` takes the place of what the description asks for.
+    """
     if isinstance(description, Mapping):
         source = Source(description, Path.cwd())
     else:
@@ -44,7 +47,7 @@ def make_grid(description: Description, work: Work = RUN) -> Grid:
     varied = [name for axis in axes if _is_shown(axis) for name in axis.names]
     varied = [name for name in varied if name not in ("scheme", "workload")]
 
-    make_job = _job_maker(work)
+    make_job = _job_maker(work or read_work(source))
     labels, jobs = [], []
     for point in _points(axes):
         try:

@@ -9,7 +9,7 @@ from secnvm.attacks import require_tries
 from secnvm.config import Config
 from secnvm.crashes import Exploration
 from secnvm.engine import Engine
-from secnvm.errors import known_name
+from secnvm.errors import InputError, known_name, quoted
 from secnvm.graph import build_graph
 from secnvm.plan import Plan
 from secnvm.results import Document
@@ -26,14 +26,19 @@ class Work:
 RUN = Work("run", {})
 
 
-def choose_work(kind: str, **options: object) -> Work:
+def choose_work(kind: str, /, **options: object) -> Work:
     """Such as choose_work("crash", points=20). The options are checked, and defaults filled in."""
     kind = known_name("kind of work", kind, _KINDS)
     shared = inspect.signature(secnvm.run).parameters
     parameters = inspect.signature(getattr(secnvm, kind)).parameters
     chosen = {name: each.default for name, each in parameters.items() if name not in shared}
     for name, value in options.items():
-        chosen[known_name(f"option of {kind}", name, chosen or ["none"])] = value
+        known = known_name(f"option of {kind}", name, chosen or ["none"])
+        # Python would take true for the number 1, and "no" for true.
+        if isinstance(value, bool) != (is_flag := isinstance(chosen[known], bool)):
+            expected = "expected true or false" if is_flag else "it cannot be true or false"
+            raise InputError(f"{known} = {quoted(str(value))}: {expected}")
+        chosen[known] = value
     if kind == "crash":
         Exploration(**chosen)
     if kind == "attack":
