@@ -1,7 +1,6 @@
 """The laws of docs/memory.md, on schemes and workloads that a seed picks for each machine."""
 
 import runpy
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -29,8 +28,7 @@ ALWAYS = [
     ("scue", "scue", "atomic"),
     ("rmcc-quick", "rmcc", "anneal"),
 ]
-APPENDING = ("thoth", "insecure", "atomic")
-OTHERS = [case for case in SUBJECTS if case not in (*ALWAYS, APPENDING) and case[2] != "bfs"]
+OTHERS = [case for case in SUBJECTS if case not in ALWAYS and case[2] != "bfs"]
 
 
 @pytest.mark.parametrize("case", ALWAYS + Random(1).sample(OTHERS, 5), ids="-".join)
@@ -41,16 +39,16 @@ def test_every_law_holds(case):
 
 
 def test_a_small_queue_helps_an_appender_only_by_keeping_out_of_its_reads_way():
-    subject = replace(SUBJECTS[APPENDING], settings={"cores": 1, "workload.operations": 3000})
-    assert [law for law in LAWS.values() if broken(law, subject)] == [
-        laws.smaller_queues_are_never_faster
-    ]
+    settings = {"cores": 1, "workload.operations": 200, "workload.transaction_size": "1KiB"}
+    subject = Subject("insecure", "thoth", "queue", settings | {"workload.delete_share": "0%"})
+    assert broken(laws.smaller_queues_are_never_faster, subject)
     small, large = (subject.runs({"wpq.entries": each})[0]["stats"] for each in (32, 64))
-    assert small["wpq.stalls"] == large["wpq.stalls"] == 0
-    # The one core waits for each read, which waits for its bank, and 150 ns more if it misses.
-    waits = (large["nvm.read_wait_ps"] - small["nvm.read_wait_ps"]) / 1000
-    misses = 150 * (small["nvm.row_hits"] - large["nvm.row_hits"])
-    assert large["time_ns"] - small["time_ns"] == pytest.approx(waits + misses, rel=0.05)
+    assert large["wpq.stalls"] == 0
+    assert large["nvm.writes.total"] <= small["nvm.writes.total"]
+    assert large["nvm.read_wait_ps"] > 2 * small["nvm.read_wait_ps"]
+    # With no distance between its reads and its writes, the queue's size no longer hurts.
+    eager = Subject("insecure", "thoth", "queue", subject.settings | {"wpq.drain_threshold": "0%"})
+    assert not broken(laws.smaller_queues_are_never_faster, eager)
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
