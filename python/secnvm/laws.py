@@ -69,7 +69,8 @@ class Subject:
     @property
     def spread(self) -> float:
         """The standard deviation of its time between seeds, over the mean."""
-        return stdev(result["stats"]["time_ns"] for result in self.runs({})) / self.time({})
+        times: list[float] = [result["stats"]["time_ns"] for result in self.runs({})]
+        return stdev(times) / fmean(times)
 
     def in_use(self, keys: tuple[str, ...]) -> list[str]:
         unread = self.runs({})[0]["unread_keys"]

@@ -43,7 +43,7 @@ SHRUNK = {
     r"--workload standins": "--workload standin-astar",
     r"(?<=build/examples/hashmap map\.pool)$": " 2 5",
     # `make test` has built them, and must not have the model linked again under its other tests.
-    r"^cmake --build build --target (counter_overflows|ddr4_traces|pcm_traces)": r"test -x build/\1",
+    r"^cmake --build build --target (counter_overflows|\w+_traces)": r"test -x build/\1",
     r"(?<!-x )(build/counter_overflows)( writes=\d+)?": r"\1 writes=2000",
     r"(?<!-x )(build/(?:ddr4|pcm)_traces)( blocks=\d+)?": r"\1 blocks=500",
 }
