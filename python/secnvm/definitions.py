@@ -39,6 +39,7 @@ class Definition:
     preset: Preset = field(hash=False)  # With all that it inherits.
     # How a command line names it, which it cannot if it was made in Python.
     argument: str | None = field(compare=False)
+    files: Mapping[str, str] = field(compare=False)  # Its own and its bases', each with its role.
 
     _KIND: ClassVar[str]
     _BUILT_IN: ClassVar[Mapping[str, Preset]]
@@ -84,7 +85,7 @@ class Definition:
             definition._read(read_source(path, cls._KIND), depth, path)
         else:
             name = known_name(cls._KIND, given, cls._BUILT_IN)
-            definition._fill(name, cls._BUILT_IN[name], name)
+            definition._fill(name, cls._BUILT_IN[name], name, {})
         return definition
 
     def _read(self, source: Source, depth: int, file: Path | None = None) -> None:
@@ -111,10 +112,13 @@ class Definition:
         settings = base.preset.settings | self._own_settings(source, members.get("set", {}))
         origin = f"{source.name or 'Python'}, based on {base.name}"
         preset = Preset(summary, origin, settings, base.preset.caveat)
-        self._fill(name, preset, _as_argument(file) if file else None)
+        own = {os.path.realpath(file): f"the file of the {self._KIND} '{name}'"} if file else {}
+        self._fill(name, preset, _as_argument(file) if file else None, {**base.files, **own})
 
-    def _fill(self, name: str, preset: Preset, argument: str | None) -> None:
-        vars(self).update(name=name, preset=preset, argument=argument)
+    def _fill(
+        self, name: str, preset: Preset, argument: str | None, files: Mapping[str, str]
+    ) -> None:
+        vars(self).update(name=name, preset=preset, argument=argument, files=files)
 
     def _own_name(self, given: object) -> str:
         name = _line_of_text("name", given)

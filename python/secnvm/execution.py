@@ -8,13 +8,16 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from secnvm.config import Config
 from secnvm.engine import Engine
 from secnvm.errors import InputError
 from secnvm.graph import Graph
 from secnvm.outputs import drafts_beside, writing
 from secnvm.plan import RECORD_KEYS, Plan
 from secnvm.progress import progress_line
+from secnvm.replacing import put_in_place
 from secnvm.results import Document, run_result
+from secnvm.run_files import is_a_stream, record_files
 
 _DRAFT = "draft"
 
@@ -23,7 +26,7 @@ def execute(plan: Plan, engine: Engine, label_prefix: str = "") -> Document:
     label = f"{label_prefix}{plan.scheme} on {plan.workload or 'the trace'}"
     with ExitStack() as stack:
         stack.enter_context(plan.scheme_definition.blamed_for_a_mix())
-        drafts = {key: stack.enter_context(_drafted(plan.config[key])) for key in RECORD_KEYS}
+        drafts = {key: stack.enter_context(_drafted(plan.config, key)) for key in RECORD_KEYS}
         on_progress = stack.enter_context(progress_line(label))
         start = time.perf_counter()
         outcome, peak_bytes = engine.simulate(_writing_to(plan, drafts), on_progress)
@@ -34,11 +37,10 @@ def execute(plan: Plan, engine: Engine, label_prefix: str = "") -> Document:
 
 
 @contextmanager
-def _drafted(path: str) -> Iterator[str]:
+def _drafted(config: Config, key: str) -> Iterator[str]:
     """Where to write a journal or a log, which takes its own name once the run has ended."""
-    with writing(repr(path)):
-        is_a_stream = Path(path).exists() and not Path(path).is_file()
-    if not path or is_a_stream:
+    path = config[key]
+    if not path or is_a_stream(record_files(config, key)):
         yield path
         return
     with drafts_beside(Path(path), repr(path)) as folder:
@@ -46,9 +48,14 @@ def _drafted(path: str) -> Iterator[str]:
             yield str(folder / _DRAFT)
         except InputError as error:
             raise InputError(str(error).replace(str(folder / _DRAFT), path)) from None
-        with writing(repr(path)):
-            for draft in folder.iterdir():  # One for each channel.
-                shutil.move(draft, os.path.realpath(path + draft.name.removeprefix(_DRAFT)))
+        with writing(repr(path)), ExitStack() as stack:
+            finished = {}
+            for draft in list(folder.iterdir()):  # One for each channel.
+                place = Path(os.path.realpath(path + draft.name.removeprefix(_DRAFT)))
+                # A link may lead to another disk.
+                beside = stack.enter_context(drafts_beside(place, repr(path)))
+                finished[place] = Path(shutil.move(draft, beside))
+            put_in_place(finished)
 
 
 def _writing_to(plan: Plan, files: dict[str, str]) -> Plan:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from secnvm.errors import InputError
 from secnvm.interrupts import termination_unwinds
+from secnvm.replacing import put_in_place, require_replaceable
 
 _A_FEW_BLOCKS = 1 << 15
 
@@ -51,9 +52,10 @@ def drafts_beside(place: Path, what: str) -> Iterator[Path]:
 
 def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
     place, what = Path(os.path.realpath(path)), repr(os.fspath(path))
+    require_replaceable(place, what)
     with drafts_beside(place, what) as folder, writing(what):
         (folder / "draft").write_bytes(content)
-        (folder / "draft").replace(place)
+        put_in_place({place: folder / "draft"})
 
 
 def require_room(folder: str | os.PathLike[str]) -> None:

@@ -8,6 +8,7 @@ from secnvm import _native
 from secnvm.config import Config, Settings, Traces, chosen_settings, trace_paths
 from secnvm.errors import InputError
 from secnvm.outputs import temporary_folder, writing
+from secnvm.replacing import sparing
 from secnvm.results import Document
 
 _STANDARD_INPUT = "-"
@@ -26,7 +27,7 @@ def with_pipes_saved(
     if not pipes:
         return work(paths)
     config = _native.canonical(chosen_settings(settings))
-    with temporary_folder() as folder:
+    with temporary_folder() as folder, sparing({file_behind(pipe): "a trace" for pipe in pipes}):
         copies = {pipe: f"{folder}/{number}.trace" for number, pipe in enumerate(pipes)}
         try:
             for pipe, copy in copies.items():
@@ -35,6 +36,11 @@ def with_pipes_saved(
         except InputError as error:
             raise InputError(_renamed(str(error), copies)) from None
     return result
+
+
+def file_behind(trace: str) -> str:
+    """Standard input may be a file that the shell has opened."""
+    return "/dev/stdin" if trace == _STANDARD_INPUT else trace
 
 
 def _is_pipe(path: str) -> bool:

@@ -1,13 +1,13 @@
 """One run, with every name and value checked, before it starts."""
 
-import os
 from dataclasses import dataclass
 
 from secnvm import _native, plugins
-from secnvm.config import Config, Settings, Traces, configure, trace_files, whole_number
+from secnvm.config import Config, Settings, Traces, configure, trace_files
 from secnvm.definitions import Machine, Named, Scheme
-from secnvm.errors import InputError, quoted
 from secnvm.graph import Graph, build_graph
+from secnvm.replacing import Roles, sparing
+from secnvm.run_files import input_files, require_writable_records
 from secnvm.settings import RECORD_KEYS as RECORD_KEYS
 
 
@@ -40,6 +40,10 @@ class Plan:
         named = policies(self.scheme_definition)
         return {key: self.config[key] for key in named if self.config[key] != named[key]}
 
+    @property
+    def inputs(self) -> Roles:
+        return input_files(self.config, self.scheme_definition, self.machine_definition)
+
     def check(self) -> None:
         """Builds the machine and drops it, which refuses values that do not fit together."""
         with self.scheme_definition.blamed_for_a_mix():
@@ -52,24 +56,9 @@ def make_plan(
     plugins.require_unchanged()
     scheme, machine = Scheme.of(scheme), Machine.of(machine)
     config = _native.canonical(configure(scheme, machine, workload, traces, settings))
-    _refuse_overwriting(config)
+    with sparing(input_files(config, scheme, machine)):
+        require_writable_records(config)
     return Plan(scheme, machine, config, build_graph(config))
-
-
-def record_files(config: Config) -> list[tuple[str, str]]:
-    """Each file that the run will write, with the key that names it."""
-    channels = whole_number(config, "nvm.channels")
-    endings = [f".{channel}" for channel in range(channels)] if channels > 1 else [""]
-    return [(config[key] + end, key) for key in RECORD_KEYS if config[key] for end in endings]
-
-
-def _refuse_overwriting(config: Config) -> None:
-    taken = {os.path.realpath(path): "a trace" for path in trace_files(config)}
-    if graph := config["workload.graph"]:
-        taken[os.path.realpath(graph)] = "the edge list"
-    for path, key in record_files(config):
-        if (user := taken.setdefault(os.path.realpath(path), key)) != key:
-            raise InputError(f"{key} = {quoted(config[key])}: that would overwrite {user}")
 
 
 def contract_of(scheme: Scheme) -> str:

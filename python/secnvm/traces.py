@@ -1,14 +1,14 @@
 """The commands that read a trace without simulating it."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from secnvm import _native
 from secnvm.config import Config, Settings, TracePath, chosen_settings, trace_paths
 from secnvm.errors import InputError
 from secnvm.outputs import drafts_beside, writing
-from secnvm.pipes import with_pipes_saved
+from secnvm.pipes import file_behind, with_pipes_saved
+from secnvm.replacing import put_in_place, require_replaceable, sparing
 from secnvm.results import Document, document
 
 
@@ -27,8 +27,7 @@ def trace_convert(
     """
     config = _native.canonical(chosen_settings(settings))
     source, target = trace_paths([trace, out])
-    with writing(f"trace '{target}'"):
-        _check_output(source, target)
+    _check_output(source, target)
     return with_pipes_saved(source, settings, lambda files: _convert(files[0], target, config))
 
 
@@ -37,12 +36,11 @@ def _describe(path: str, config: Config) -> Document:
 
 
 def _check_output(source: str, target: str) -> None:
-    original, place = Path("/dev/stdin" if source == "-" else source), Path(target)
-    if target == "-" or (place.exists() and not place.is_file()):
-        raise InputError(f"the output '{target}' must be a regular file")
-    with suppress(OSError):  # Only files that exist can be the same.
-        if place.samefile(original):
-            raise InputError(f"the output '{target}' is the trace itself; choose another name")
+    what = f"the output '{target}'"
+    if target == "-":
+        raise InputError(f"{what} must be a regular file")
+    with sparing({file_behind(source): "the trace itself"}):
+        require_replaceable(target, what)
 
 
 def _convert(source: str, target: str, config: Config) -> Document:
@@ -54,5 +52,5 @@ def _convert(source: str, target: str, config: Config) -> Document:
         except InputError as error:
             raise InputError(str(error).replace(str(draft), target)) from None
         written = _describe(str(draft), {})
-        draft.replace(place)
+        put_in_place({place: draft})
     return written | {"trace": target, "source": source, "warnings": warnings}

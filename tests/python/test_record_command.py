@@ -110,9 +110,9 @@ def test_ctrl_c_ends_the_program_and_keeps_its_trace(tmp_path, from_terminal):
         (["--out=t", "--region", "--", "true"], "never called secnvm_begin_region"),
         (["--out=t", "--skip=1000000000", "--", "true"], "ended within"),
         (["--out=nowhere/t", "--", "true"], "No such file or directory"),
-        (["--out=.", "--", "true"], "not a regular file"),
+        (["--out=.", "--", "true"], "must be a regular file"),
         (["--out=-", "--", "true"], "a file of its own"),
-        (["--out=text", "--", "sort", "./text"], "would replace './text'"),
+        (["--out=text", "--", "sort", "./text"], "would overwrite './text'"),
     ],
 )
 def test_a_recording_that_fails_leaves_nothing(tmp_path, words, cause):

@@ -55,7 +55,7 @@ def test_convert_never_overwrites_its_input(trace, tmp_path):
     (tmp_path / "soft").symlink_to(trace)
     os.link(trace, tmp_path / "hard")
     for out in (trace, tmp_path / "soft", tmp_path / "hard"):
-        with pytest.raises(secnvm.InputError, match="is the trace itself"):
+        with pytest.raises(secnvm.InputError, match="would overwrite the trace itself"):
             secnvm.trace_convert(trace, out)
     with trace.open() as redirected:
         assert "itself" in refusal("trace", "convert", "-", trace, stdin=redirected)

@@ -3,10 +3,11 @@
 import os
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from secnvm.errors import InputError, quoted
+from secnvm.replacing import require_replaceable, sparing
 
 Word = str | os.PathLike[str]
 
@@ -57,12 +58,18 @@ def checked_command(program: Word | Sequence[Word]) -> list[str]:
     return command
 
 
-def check_replaceable(path: Path, command: Sequence[str]) -> None:
-    """A trace replaces a file of its name, which must not be a device or the program's input."""
-    if not path.exists():
-        return
-    if not path.is_file():
-        raise InputError(f"cannot write the trace to {quoted(str(path))}: it is not a regular file")
-    for word in (shutil.which(command[0]), *command[1:]):
-        if word and os.access(word, os.F_OK) and path.samefile(word):
-            raise InputError(f"the trace would replace {quoted(word)}, which the command names")
+def older_traces(first: Path) -> list[Path]:
+    """The files that the traces of further threads would replace, if there are so many."""
+    numbered = re.compile(re.escape(first.name) + r"\.[1-9][0-9]*")
+    return sorted(path for path in first.parent.iterdir() if numbered.fullmatch(path.name))
+
+
+def check_replaceable(paths: Iterable[Path], command: Sequence[str]) -> None:
+    """Any file that the command names, also as in --input=FILE, may be the program's input."""
+    values = (word.partition("=")[2] for word in command[1:])
+    words = (shutil.which(command[0]), *command[1:], *values)
+    named = [word for word in words if word and os.access(word, os.F_OK)]
+    inputs = {word: f"{quoted(word)}, which the command names" for word in named}
+    with sparing(inputs | {"/dev/stdin": "the program's standard input"}):
+        for path in paths:
+            require_replaceable(path, f"the trace {quoted(str(path))}")

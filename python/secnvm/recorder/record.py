@@ -8,9 +8,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from secnvm.errors import InputError, quoted, require_count
-from secnvm.recorder.checks import Word, check_replaceable, checked_command, installed_valgrind
+from secnvm.recorder.checks import (
+    Word,
+    check_replaceable,
+    checked_command,
+    installed_valgrind,
+    older_traces,
+)
 from secnvm.recorder.findings import refuse_if_empty, warnings_about
 from secnvm.recorder.processes import Stream, run_recorded
+from secnvm.replacing import put_in_place
 from secnvm.results import Document, document
 
 COUNTS = ("instructions", "loads", "stores", "flushes", "fences")
@@ -47,21 +54,20 @@ def record(
     started = time.perf_counter()
     first = Path(out)
     try:
-        check_replaceable(first, command)
+        check_replaceable([first, *older_traces(first)], command)
         # Beside the traces, so that each can take its name at once when it is whole.
         with tempfile.TemporaryDirectory(prefix=".secnvm-", dir=first.absolute().parent) as folder:
             try:
                 ending = run_recorded(valgrind, options, command, Path(folder), stdout)
             except InputError as error:
-                drafts = re.escape(folder) + r"/\d+"
-                raise InputError(re.sub(drafts, lambda _: str(out), str(error))) from None
+                a_draft = re.escape(folder) + r"/\d+"
+                raise InputError(re.sub(a_draft, lambda _: str(out), str(error))) from None
             refuse_if_empty(ending, skip, region)
             threads = ending.collected["threads"]
             *paths, beyond = [first, *(Path(f"{first}.{at + 1}") for at in range(len(threads)))]
-            for path in paths:
-                check_replaceable(path, command)
-            for thread, path in zip(threads, paths, strict=True):
-                Path(folder, str(thread["thread"])).replace(path)
+            check_replaceable(paths, command)  # The program may have made one of them.
+            drafts = (Path(folder, str(thread["thread"])) for thread in threads)
+            put_in_place(dict(zip(paths, drafts, strict=True)))
     except OSError as error:
         raise InputError(f"cannot record to {quoted(str(out))}: {error.strerror}") from None
 

@@ -6,12 +6,16 @@ from collections.abc import Iterable
 
 from secnvm.config import Settings
 from secnvm.definitions import Named
+from secnvm.replacing import sparing
 from secnvm.reproduction.request import Names, make_request
 from secnvm.reproduction.study import Study
 from secnvm.results import Document
+from secnvm.run_files import input_files
 from secnvm.sweeps.store import Store, open_store
 from secnvm.sweeps.tasks import Workers
 from secnvm.sweeps.workers import with_workers
+
+_SCORECARDS = ("scorecard.html", "scorecard.md", "scorecard.json")
 
 
 def reproduce(
@@ -34,10 +38,11 @@ def reproduce(
     """
 
     def lead(workers: Workers) -> Document:
-        study = Study(
-            make_request(papers, scale, figures, claims, schemes, settings, seeds, workloads)
-        )
-        with open_store(out) as store:
+        request = make_request(papers, scale, figures, claims, schemes, settings, seeds, workloads)
+        study = Study(request)
+        inputs = input_files(request.settings, *request.setups[0].own_schemes.values())
+        outputs = [*_SCORECARDS, *map(_picture_file, study.figures)]
+        with sparing(inputs), open_store(out, outputs) as store:
             scorecard = study.carry_out(store, workers)
             return scorecard | {"files": _save(scorecard, store)}
 
@@ -50,19 +55,15 @@ def _save(scorecard: Document, store: Store) -> list[str]:
     from secnvm.reproduction.markdown import Markdown
     from secnvm.reproduction.pages import TITLE, write_scorecard
 
-    files = []
-
-    def save(name: str, content: bytes) -> None:
-        store.write(store.folder / name, [content])
-        files.append(str(store.folder / name))
-
     pictures = {(f["paper"], f["id"]): draw(f, scorecard) for f in scorecard["figures"]}
     report, page = Report(TITLE), Markdown(TITLE)
     write_scorecard(report, scorecard, pictures)
     write_scorecard(page, scorecard, {})
-    save("scorecard.html", report.html().encode())
-    save("scorecard.md", page.markdown().encode())
-    save("scorecard.json", json.dumps(scorecard, indent=1).encode())
-    for (paper, figure), picture in pictures.items():
-        save(f"{paper}-{figure}.pdf", picture.render("pdf"))
-    return files
+    texts = (report.html(), page.markdown(), json.dumps(scorecard, indent=1))
+    files = {name: [text.encode()] for name, text in zip(_SCORECARDS, texts, strict=True)}
+    files |= {_picture_file(figure): [each.render("pdf")] for figure, each in pictures.items()}
+    return store.write(files)
+
+
+def _picture_file(figure: tuple[str, str]) -> str:
+    return "-".join(figure) + ".pdf"

@@ -30,6 +30,11 @@ class Study:
         self._request, self._runs = request, Runs()
         self._parts = [_Part(setup, request, self._runs) for setup in request.setups]
 
+    @property
+    def figures(self) -> list[tuple[str, str]]:
+        """The paper and the id of each figure that it will draw."""
+        return [figure for part in self._parts for figure in part.figure_names()]
+
     def carry_out(self, store: Store, workers: Workers) -> Document:
         request, parts, runs = self._request, self._parts, self._runs
         runs.do(store, workers)
@@ -112,6 +117,9 @@ class _Part:
     def untestable(self) -> list[Document]:
         chosen = [] if self._request.figures or self._request.claims else self._paper.untestable
         return [{"paper": self._paper.name, **each} for each in chosen]
+
+    def figure_names(self) -> list[tuple[str, str]]:
+        return [(self._paper.name, name) for name in self._cells]
 
     def figures(self) -> list[Document]:
         return [self._figure(self._paper.figures[name], self._cells[name]) for name in self._cells]

@@ -2,13 +2,15 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
 from secnvm.errors import InputError
-from secnvm.pictures.plot import plot, writable_folder
+from secnvm.pictures.plot import plot, prepare_folder
+from secnvm.replacing import Roles, sparing
 from secnvm.results import Document, unlike_queues, unread_warnings
+from secnvm.run_files import input_files
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import Description, Grid, Labels, described, make_grid
 from secnvm.sweeps.rows import tidy_rows
@@ -29,7 +31,7 @@ def sweep(
     With `plots`, `secnvm.plot` then draws the results into its folder plots/.
     Under mpirun, the first rank gets the document and the others get None.
     """
-    document = with_workers(lambda workers: _sweep(make_grid(grid), out, workers, plots), jobs)
+    document = with_workers(lambda workers: _sweep(grid, out, workers, plots), jobs)
     if document and plots:
         try:
             document["plots"] = plot(document, Path(out, _PLOTS))
@@ -38,10 +40,14 @@ def sweep(
     return document
 
 
-def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers, plots: bool) -> Document:
-    with open_store(out) as store:
+def _sweep(
+    description: Description, out: str | os.PathLike[str], workers: Workers, plots: bool
+) -> Document:
+    grid = make_grid(description)
+    inputs = _inputs(description, grid)
+    with sparing(inputs), open_store(out) as store:
         if plots:
-            writable_folder(Path(out, _PLOTS))
+            prepare_folder(Path(out, _PLOTS), inputs)
         batch = run_grids([grid], store, workers)
         rows = tidy_rows(grid, batch)
         chosen = {key for job in grid.jobs for key in job.changes}
@@ -59,6 +65,13 @@ def _sweep(grid: Grid, out: str | os.PathLike[str], workers: Workers, plots: boo
         "failed": failed,
         "warnings": batch.warnings + table["caveats"] + unread + warnings,
     }
+
+
+def _inputs(description: Description, grid: Grid) -> Roles:
+    files = {} if isinstance(description, Mapping) else {os.fspath(description): "the sweep file"}
+    for job in grid.jobs:
+        files |= {**job.base.inputs, **input_files(job.changes)}
+    return files
 
 
 def _each_once(labels: Sequence[Labels], messages: Iterable[Sequence[str]]) -> list[str]:

@@ -5,14 +5,17 @@ import fcntl
 import hashlib
 import json
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from secnvm.errors import InputError
+from secnvm.replacing import put_in_place, require_replaceable
 from secnvm.results import Document
 from secnvm.sweeps.identity import Identity
+from secnvm.sweeps.own_files import looks_like_ours
 
 TABLES = ("results.csv", "results.json")
 
@@ -20,6 +23,7 @@ _FORMAT = 1
 _MARKER = "store.json"
 _RESULTS = "runs"
 _DRAFT = ".draft-"
+_LEFT_BY_A_KILL = re.compile(re.escape(_DRAFT) + r"[0-9a-f]{16}(\.old)?")
 _ROOM_FOR_A_RESULT = 1 << 15
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
@@ -49,13 +53,24 @@ class Store:
 
     def save(self, identity: Identity, record: Document) -> None:
         body = json.dumps(record).encode()[1:] + b"\n"
-        self.write(self._path(identity), [_heading(identity, body), body])
+        self._write({self._path(identity): [_heading(identity, body), body]})
 
-    def write(self, path: Path, pieces: Iterable[bytes]) -> None:
-        """The file appears whole or not at all."""
+    def write(self, files: Mapping[str, Iterable[bytes]]) -> list[str]:
+        """Writes all of these files, each from its pieces, or else none. Gives their paths."""
+        paths = {self.folder / name: pieces for name, pieces in files.items()}
+        for path in paths:  # The folder may have changed during the runs.
+            _require_ours(path)
+        self._write(paths)
+        return list(map(str, paths))
+
+    def _write(self, files: Mapping[Path, Iterable[bytes]]) -> None:
         try:
-            with _draft(self.folder, pieces) as draft:
-                draft.replace(path)
+            with ExitStack() as stack:
+                drafts = {}
+                for path, pieces in files.items():
+                    require_replaceable(path, f"'{path}'")
+                    drafts[path] = stack.enter_context(_draft(self.folder, pieces))
+                put_in_place(drafts)
         except OSError as error:
             raise RuntimeError(
                 f"'{path}' cannot be written: {error.strerror}. The results stored so far are "
@@ -92,12 +107,15 @@ def _draft(folder: Path, pieces: Iterable[bytes]) -> Iterator[Path]:
 
 
 @contextmanager
-def open_store(out: str | os.PathLike[str]) -> Iterator[Store]:
-    """Makes the folder if need be, shows that it can be written, and keeps other sweeps out."""
+def open_store(out: str | os.PathLike[str], outputs: Iterable[str] = TABLES) -> Iterator[Store]:
+    """Makes the folder if need be, shows that it can be written, and keeps other sweeps out.
+
+    `outputs` are the names, with wildcards, of the files that will be written beside the results.
+    """
     folder = Path(out)
     with ExitStack() as stack:
         try:
-            _refuse_foreign(os.fspath(out))
+            _check_outputs(os.fspath(out), outputs)
             (folder / _RESULTS).mkdir(parents=True, exist_ok=True)
             marker = stack.enter_context((folder / _MARKER).open("a+b", buffering=0))
             _lock(marker.fileno(), folder)
@@ -106,8 +124,9 @@ def open_store(out: str | os.PathLike[str]) -> Iterator[Store]:
                 _check_format(content, folder)
             else:
                 marker.write(json.dumps({"format": _FORMAT}).encode())
-            for left_by_a_kill in folder.glob(f"{_DRAFT}*"):
-                left_by_a_kill.unlink()
+            for path in folder.iterdir():
+                if _LEFT_BY_A_KILL.fullmatch(path.name):
+                    path.unlink()
             for place in (folder, folder / _RESULTS):
                 with _draft(place, [bytes(_ROOM_FOR_A_RESULT)]):
                     pass
@@ -116,12 +135,21 @@ def open_store(out: str | os.PathLike[str]) -> Iterator[Store]:
         yield Store(folder)
 
 
-def _refuse_foreign(out: str) -> None:
+def _check_outputs(out: str, outputs: Iterable[str]) -> None:
     if not out or "\0" in out:
         raise InputError(f"{out!r} cannot be the name of the output folder")
-    for table in (Path(out, name) for name in TABLES):
-        if table.is_dir() or (table.exists() and not Path(out, _MARKER).exists()):
-            raise InputError(f"'{table}' is not from a sweep: move it, or choose another output")
+    for pattern in outputs:
+        for path in sorted(Path(out).glob(pattern)):
+            require_replaceable(path, f"'{path}'")
+            _require_ours(path)
+
+
+def _require_ours(path: Path) -> None:
+    if path.exists() and not (path.with_name(_MARKER).exists() and looks_like_ours(path)):
+        raise InputError(
+            f"'{path}' is not from a sweep, reproduction or survey in this folder: "
+            "move it, or choose another output"
+        )
 
 
 def _lock(descriptor: int, folder: Path) -> None:

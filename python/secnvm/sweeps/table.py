@@ -27,11 +27,10 @@ def table_of(grid: Grid, rows: list[Document], caveats: list[str]) -> Document:
 
 
 def save_tables(table: Document, store: Store) -> list[str]:
-    """Gives the files' paths."""
-    paths = [store.folder / name for name in TABLES]
-    for path, lines in zip(paths, (_csv_lines(table["data"]), _json_lines(table)), strict=True):
-        store.write(path, (line.encode(errors="backslashreplace") for line in lines))
-    return list(map(str, paths))
+    """Replaces both or neither, and gives the files' paths."""
+    texts = (_csv_lines(table["data"]), _json_lines(table))
+    contents = ((line.encode(errors="backslashreplace") for line in lines) for lines in texts)
+    return store.write(dict(zip(TABLES, contents, strict=True)))
 
 
 def _type(name: str, cells: Iterable[object]) -> str:

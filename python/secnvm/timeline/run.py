@@ -2,21 +2,22 @@
 
 import heapq
 import os
-from contextlib import suppress
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
 from secnvm.catalog import VERSION
-from secnvm.config import Config, TracePath, trace_files
+from secnvm.config import Config, TracePath
 from secnvm.engine import Engine
 from secnvm.errors import InputError, quoted
 from secnvm.execution import execute
 from secnvm.graph import Graph, Unit
 from secnvm.outputs import drafts_beside, require_room, writing
-from secnvm.plan import Plan, record_files
+from secnvm.plan import Plan
 from secnvm.quantities import size_bytes
+from secnvm.replacing import put_in_place, require_replaceable, sparing
 from secnvm.results import Document
+from secnvm.run_files import require_writable_records
 from secnvm.timeline import above_the_lane, along_the_lane
 from secnvm.timeline.follower import Follower, Post
 from secnvm.timeline.logs import read_log
@@ -38,16 +39,17 @@ _FOLLOWERS: dict[str, type[Follower]] = {
 }
 
 
-def execute_with_timeline(
-    plan: Plan, engine: Engine, timeline: TracePath, traces: list[str]
-) -> Document:
-    """The file appears whole or not at all. `traces` are as the user named them."""
+def execute_with_timeline(plan: Plan, engine: Engine, timeline: TracePath) -> Document:
+    """The file appears whole or not at all."""
     name = os.fspath(timeline)
     if not name or "\0" in name:
         raise InputError(f"{quoted(name)} cannot be the name of a timeline")
     place, what = Path(os.path.realpath(name)), f"the timeline {quoted(name)}"
+    if name == "-" or name.endswith(os.sep):
+        raise InputError(f"{what} must be a regular file")
+    with sparing({**plan.inputs, **require_writable_records(plan.config)}):
+        require_replaceable(name, what)
     with writing(what):
-        _check_output(name, traces, plan.config)
         require_room(place.parent)
     # Beside the file, where all ranks can be expected to write.
     with drafts_beside(place, what) as folder:
@@ -56,30 +58,9 @@ def execute_with_timeline(
         draft = Path(folder, "draft")
         with writing(what):
             about = _join_logs(plan, graph, draft)
-            draft.replace(place)
+            put_in_place({place: draft})
     result["warnings"] += _warnings(about, plan.config)
     return result | {"timeline": {"file": name, **about}}
-
-
-def _check_output(name: str, traces: list[str], config: Config) -> None:
-    place = Path(name)
-    if name == "-" or name.endswith(os.sep) or (place.exists() and not place.is_file()):
-        raise InputError(f"the timeline {quoted(name)} must be a regular file")
-    taken = {"/dev/stdin" if path == "-" else path: "a trace" for path in traces}
-    taken |= dict.fromkeys(trace_files(config), "a trace")
-    taken[config["workload.graph"]] = "the edge list"
-    taken |= record_files(config)
-    for path, user in taken.items():
-        if path and _same_file(path, name):
-            raise InputError(f"the timeline {quoted(name)} would overwrite {user}")
-    with suppress(FileNotFoundError):
-        place.open("r+b").close()
-
-
-def _same_file(a: str, b: str) -> bool:
-    with suppress(OSError):
-        return Path(a).samefile(b)
-    return os.path.realpath(a) == os.path.realpath(b)
 
 
 def _with_logs(plan: Plan, engine: Engine, folder: Path) -> Graph:
