@@ -14,7 +14,7 @@ from secnvm.engine import Engine, choose_engine
 from secnvm.errors import InputError, known_name
 from secnvm.execution import execute
 from secnvm.pictures.plot import plot as plot
-from secnvm.pictures.plot import writable_folder
+from secnvm.pictures.plot import prepare_folder
 from secnvm.pipes import with_pipes_saved
 from secnvm.plan import RECORD_KEYS, Plan, contract_of, make_plan, policies
 from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, spelled_out, workload_names
@@ -88,7 +88,7 @@ def run(
             return execute(plan, chosen)
         from secnvm.timeline.run import execute_with_timeline
 
-        return execute_with_timeline(plan, chosen, timeline, given)
+        return execute_with_timeline(plan, chosen, timeline)
 
     return with_unread_warning(with_pipes_saved(given, settings, work), settings)
 
@@ -121,7 +121,9 @@ def compare(
             for scheme in chosen
         ]
         if plots is not None:
-            writable_folder(plots)
+            prepare_folder(
+                plots, {file: role for plan in plans for file, role in plan.inputs.items()}
+            )
         return _side_by_side(plans, len(chosen), choose_engine(engine, ranks, frontend))
 
     comparison = with_pipes_saved(traces, settings, work)

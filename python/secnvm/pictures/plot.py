@@ -8,7 +8,10 @@ from pathlib import Path
 from secnvm.errors import InputError, known_name
 from secnvm.outputs import require_room
 from secnvm.pictures import FORMATS
+from secnvm.replacing import Roles, require_replaceable, sparing
 from secnvm.results import Document, document
+
+_REPORT = "report.html"
 
 
 def plot(
@@ -34,26 +37,28 @@ def plot(
     point = grid.point_at(at or {})
     statistics = _known("statistic", statistics, grid.statistics) if grid.statistics else []
     formats = _known("picture format", formats, FORMATS)
-    folder = writable_folder(out)
+    folder = _writable_folder(out)
 
     from secnvm.pictures.findings import cautions, report_on
     from secnvm.pictures.gallery import Gallery
 
     gallery = Gallery(grid, baseline, point, statistics)
+    names = [f"{_stem(each.name)}.{format}" for each in gallery.exhibits() for format in formats]
+    sources = [] if isinstance(source, Mapping) else [source, Path(source, "results.json")]
+    _check_files(folder, names, dict.fromkeys(map(str, sources), "the results to plot"))
     drawn = [(exhibit, exhibit.draw()) for exhibit in gallery.exhibits()]
     pictures = []
     for exhibit, picture in drawn:
-        # Names come from the source, and must stay inside the folder.
-        name = re.sub(r"[^\w.+-]", "_", exhibit.name)[:200]
+        name = _stem(exhibit.name)
         files = [str(folder / f"{name}.{format}") for format in formats]
         for file in files:
             picture.save(file)
         pictures.append(
             {"name": name, "files": files, "headers": picture.headers, "rows": picture.rows}
         )
-    report_on(gallery, drawn).save(folder / "report.html")
+    report_on(gallery, drawn).save(folder / _REPORT)
     return document(
-        report=str(folder / "report.html"),
+        report=str(folder / _REPORT),
         baseline=baseline,
         at=grid.settings(point),
         pictures=pictures,
@@ -62,8 +67,26 @@ def plot(
     )
 
 
-def writable_folder(out: str | os.PathLike[str]) -> Path:
-    """Makes it if need be. Call this before a long run, so that a bad name loses nothing."""
+def prepare_folder(out: str | os.PathLike[str], inputs: Roles) -> None:
+    """Call this before a long run. The pictures' names are not known yet, so any picture counts."""
+    folder = _writable_folder(out)
+    names = [path.name for format in FORMATS for path in sorted(folder.glob(f"*.{format}"))]
+    _check_files(folder, names, inputs)
+
+
+def _check_files(folder: Path, pictures: list[str], inputs: Roles) -> None:
+    with sparing(inputs):
+        for name in (*pictures, _REPORT):
+            require_replaceable(folder / name, repr(str(folder / name)))
+
+
+def _stem(name: str) -> str:
+    """Names come from the source, and must stay inside the folder."""
+    return re.sub(r"[^\w.+-]", "_", name)[:200]
+
+
+def _writable_folder(out: str | os.PathLike[str]) -> Path:
+    """Makes it if need be."""
     if not os.fspath(out):
         raise InputError("the folder for the pictures has an empty name")
     try:

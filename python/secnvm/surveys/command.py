@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from secnvm.config import Traces, trace_paths
 from secnvm.definitions import Named, Scheme
 from secnvm.errors import known_name
+from secnvm.replacing import sparing
 from secnvm.results import Document
+from secnvm.run_files import input_files
 from secnvm.surveys.conditions import SCALES
 from secnvm.surveys.programs import example_programs, users_program
 from secnvm.surveys.study import carry_out
@@ -15,6 +17,9 @@ from secnvm.surveys.trials import Trials
 from secnvm.sweeps.store import Store, open_store
 from secnvm.sweeps.tasks import Workers
 from secnvm.sweeps.workers import with_workers
+
+_PICTURES = [f"{name}.{format}" for name in ("schemes", "front-*") for format in ("pdf", "svg")]
+_OUTPUTS = ("survey.html", "survey.json", *_PICTURES)
 
 
 def survey(
@@ -36,7 +41,8 @@ def survey(
         chosen = SCALES[known_name("scale", scale, SCALES)]
         asked = Scheme.each_of(schemes)
         programs = [users_program(files)] if (files := trace_paths(traces)) else []
-        with open_store(out) as store:
+        inputs = input_files({"trace.files": "\n".join(files)}, *asked)
+        with sparing(inputs), open_store(out, _OUTPUTS) as store:
             warnings: list[str] = []
             if not programs:
                 programs, warnings = example_programs(store.folder, chosen.recorded_operations)
@@ -67,6 +73,4 @@ def _save(findings: Document, store: Store) -> list[str]:
     }
     for name, picture in pictures.items():
         contents |= {f"{name}.{format}": picture.render(format) for format in ("pdf", "svg")}
-    for name, content in contents.items():
-        store.write(store.folder / name, [content])
-    return [str(store.folder / name) for name in contents]
+    return store.write({name: [content] for name, content in contents.items()})
