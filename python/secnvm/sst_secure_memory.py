@@ -6,15 +6,17 @@ from typing import Any
 import sst  # type: ignore[import-not-found]
 
 from secnvm.config import Config, Settings, Traces, configure, trace_files
-from secnvm.definitions import Named
+from secnvm.definitions import Machine, Named, Scheme
 from secnvm.errors import InputError, exit_on_bad_input
 from secnvm.graph import ARIEL_KEYS, build_graph, keys_that_shape_the_graph
 from secnvm.presets import DEFAULT_MACHINE
 from secnvm.quantities import count
+from secnvm.replacing import sparing
+from secnvm.run_files import input_files
 from secnvm.settings import chosen_keys
 from secnvm.sst_parts import Port
 from secnvm.sst_stock_graph import control_latency, core_groups, with_a_controller_per_channel
-from secnvm.sst_topology import add_units, expect_reads, feed_group, link_latency
+from secnvm.sst_topology import add_units, check_outputs, expect_reads, feed_group, link_latency
 
 
 class SecureMemory:
@@ -80,7 +82,10 @@ def add_secure_memory(
     The last four are the controllers' parameters of the same names, after "memory.".
     """
     with exit_on_bad_input():
+        scheme, machine = Scheme.of(scheme), Machine.of(machine)
         config = configure(scheme, machine, workload, traces, settings)
+        with sparing(input_files(config, scheme, machine)):
+            check_outputs(config, outcome_file)
         fed = workload is not None or bool(trace_files(config))
         for name, value in (("base", base), ("interleave", interleave)):
             if not isinstance(value, int):

@@ -3,17 +3,20 @@
 import json
 import os
 import re
+import sys
 from pathlib import Path
 from typing import Any
 
 import sst  # type: ignore[import-not-found]
 
 from secnvm.catalog import PARAMETERS
-from secnvm.config import Settings, Traces, configure
-from secnvm.definitions import Named
+from secnvm.config import Config, Settings, Traces, configure
+from secnvm.definitions import Machine, Named, Scheme
 from secnvm.errors import InputError, exit_on_bad_input, known_name, quoted
 from secnvm.graph import FRONTENDS, Graph, Partition, Unit, build_graph, keys_that_shape_the_graph
 from secnvm.presets import DEFAULT_MACHINE
+from secnvm.replacing import require_replaceable, sparing
+from secnvm.run_files import input_files, is_a_stream, require_writable_records
 from secnvm.settings import chosen_keys
 from secnvm.sst_ariel import add_feed
 from secnvm.sst_caches import add_caches
@@ -38,9 +41,11 @@ def add_machine(
 ) -> Components:
     """Adds what `secnvm run` would simulate."""
     with exit_on_bad_input():
+        scheme, machine = Scheme.of(scheme), Machine.of(machine)
         config = configure(scheme, machine, workload, traces, settings)
         graph = build_graph(config)
-    components = add_graph(graph, outcome_file, frontend)
+    with sparing(input_files(config, scheme, machine)):
+        components = add_graph(graph, outcome_file, frontend)
     shaping = keys_that_shape_the_graph(config, known_name("front end", frontend, FRONTENDS))
     expect_reads(components, chosen_keys(settings) - shaping)
     return components
@@ -53,6 +58,8 @@ def add_graph(
     # SST's partitioners weigh the links but may still cut one of 1 ps, and then crawl.
     sst.setProgramOption("partitioner", "sst.self")
     with exit_on_bad_input():
+        config = {key: text for unit in graph.units for key, text in unit.settings.items()}
+        check_outputs(config, outcome_file)
         if known_name("front end", frontend, FRONTENDS) == "ariel":
             return _add_with_ariel(graph, outcome_file)
         return add_units(graph, outcome_file)
@@ -69,6 +76,17 @@ def add_saved_graph(folder: str | os.PathLike[str]) -> Components:
             )
         graph = load_graph(saved)
     return add_graph(graph, Path(folder, "outcome.json"), saved["frontend"])
+
+
+def check_outputs(config: Config, outcome_file: str | os.PathLike[str]) -> None:
+    """The units empty their files as they are made, and know of no other file."""
+    name = os.fspath(outcome_file)
+    topology = getattr(sys.modules["__main__"], "__file__", "")
+    with sparing({**input_files(config), topology: "the topology file"}):
+        records = require_writable_records(config)
+        if name and not is_a_stream([name]):
+            with sparing(records):
+                require_replaceable(name, f"sst.outcome_file = {quoted(name)}")
 
 
 def add_units(graph: Graph, outcome_file: str | os.PathLike[str]) -> Components:

@@ -44,7 +44,20 @@ class Errors(SecnvmCase):
     def test_an_outcome_file_that_cannot_be_written_is_refused(self):
         (self.folder / "outcome.json").mkdir()
         done = self.sst(self.topology(graph_of("thoth", STRAINED)))
-        self.expect_one_message(done, 2, "sst.outcome_file", "cannot write")
+        self.expect_one_message(done, 2, "sst.outcome_file", "regular file")
+
+    def test_the_conductor_itself_spares_a_read_only_outcome_file(self):
+        kept, topology = self.folder / "kept", self.folder / "own.py"
+        kept.write_text("mine")
+        kept.chmod(0o444)
+        lines = [
+            "from sst.secnvm import add_machine",
+            "add_machine('anubis')['conductor'].addParam('sst.outcome_file', 'kept')",
+        ]
+        topology.write_text("\n".join(lines))
+        done = self.sst(topology)
+        self.expect_one_message(done, 2, "sst.outcome_file", "read-only")
+        self.assertEqual(kept.read_text(), "mine")
 
     def test_a_link_without_latency_is_refused(self):
         graph = graph_of("thoth", STRAINED | {"interconnect.latency": "0ns"})

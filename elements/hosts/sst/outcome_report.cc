@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <charconv>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iomanip>
 #include <iostream>
@@ -64,8 +65,20 @@ std::string as_json(const Outcome& outcome) {
          joined(stats, ",") + "}}\n";
 }
 
+// By its mode, since root could open it all the same.
+bool is_read_only(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  const fs::file_status status = fs::status(path, absent);
+  return fs::is_regular_file(status) &&
+         (status.permissions() & fs::perms::owner_write) == fs::perms::none;
+}
+
 void write_outcome_file(const Settings& settings, const std::string& text) {
   if (outcome_file(settings).empty()) return;
+  if (is_read_only(outcome_file(settings))) {
+    outcome_file.refuse(settings, "cannot write: it is read-only");
+  }
   std::ofstream file(outcome_file(settings));
   file << text << std::flush;
   if (!file) outcome_file.refuse(settings, std::string("cannot write: ") + std::strerror(errno));
