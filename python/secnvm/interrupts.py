@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from subprocess import Popen
 
 _PR_SET_PDEATHSIG = 1
+_PR_SET_CHILD_SUBREAPER = 36
 SECONDS_TO_TIDY = 0.3
 _POLL_SECONDS = 0.005
 
@@ -125,6 +126,22 @@ def wait_for_session(leader: "Popen[bytes]") -> int:
             with suppress(OSError):
                 if os.getsid(process) == leader.pid:
                     os.kill(process, signal.SIGKILL)
+
+
+def adopt_orphans() -> None:
+    """A descendant whose parent has gone then becomes this process's child, which it can end."""
+    prctl(_PR_SET_CHILD_SUBREAPER, 1)
+
+
+def end_descendants(children: list[int]) -> None:
+    """Ends them and the orphans that they leave. A run gets the time to end its own sst first."""
+    end_children(children, SECONDS_TO_TIDY + 0.1, own_children)
+
+
+def own_children() -> set[int]:
+    with suppress(OSError):
+        return set(map(int, Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()))
+    return set()
 
 
 def end_with_parent(parent: int, number: int = signal.SIGTERM) -> None:

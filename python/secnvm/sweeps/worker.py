@@ -13,9 +13,9 @@ from typing import NoReturn
 
 from secnvm.catalog import load_plugins
 from secnvm.errors import InputError
-from secnvm.interrupts import end_with_parent
+from secnvm.interrupts import adopt_orphans, end_descendants, end_with_parent
 from secnvm.sweeps.identity import Identifier
-from secnvm.sweeps.processes import adopt_orphans, cause_of_death, end_descendants
+from secnvm.sweeps.processes import cause_of_death
 from secnvm.sweeps.tasks import Reply, Task
 
 LOG = "stderr"
