@@ -26,10 +26,14 @@ def children_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def children_of(process: int | str) -> list[str]:
+    return Path(f"/proc/{process}/task/{process}/children").read_text().split()
+
+
 def sample_peaks(parent: int, peaks: dict[str, float]) -> None:
     """In MiB. The kernel keeps the peak, but only for as long as the process lives."""
     try:
-        children = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
+        children = [child for keeper in children_of(parent) for child in children_of(keeper)]
         for process in (str(parent), *children):
             lines = Path(f"/proc/{process}/status").read_text().splitlines()
             status = dict(line.split(":\t", 1) for line in lines if ":\t" in line)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import IO, Any
 
 from secnvm.errors import InputError
 from secnvm.recorder.checks import COLLECTOR, TOOL
+from secnvm.recorder.keeper import Keeper
 
 Stream = int | IO[Any] | None
 
@@ -25,9 +25,6 @@ _VALGRIND_OPTIONS = (
     "--fair-sched=yes",
     "--child-silent-after-fork=yes",
 )
-_PASSED_ON = {signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP}
-_SENT_BY_KERNEL = 0x80
-_POLL_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,12 @@ class Ending:
 
 
 def run_recorded(
-    valgrind: str, options: Sequence[str], command: Sequence[str], folder: Path, stdout: Stream
+    keeper: Keeper,
+    valgrind: str,
+    options: Sequence[str],
+    command: Sequence[str],
+    folder: Path,
+    stdout: Stream,
 ) -> Ending:
     """Leaves in `folder` a trace for each thread that did anything, named by its number."""
     log = folder / "valgrind.log"
@@ -55,34 +57,16 @@ def run_recorded(
         own = [f"--events-fd={pipe}", f"--log-file={str(log).replace('%', '%%')}"]
         # The `valgrind` command finds only tools in its own folder, so the tool is started as is.
         environment = {**_DEFAULT_ENVIRONMENT, **os.environ, "VALGRIND_LAUNCHER": valgrind}
-        program = subprocess.Popen(
+        status = keeper.run(
             [TOOL, *_VALGRIND_OPTIONS, *own, *options, "--", *command],
+            helper=collector.pid,
             stdout=stdout,
             env=environment,
             pass_fds=[pipe],
         )
-        status = _wait_for(program)
         summary, complaint = collector.communicate()
     if collector.returncode != 0:
         reason = complaint.decode(errors="replace").strip() or "the collector was killed"
         raise InputError(f"no trace was kept: {reason}")
     said = log.read_text(errors="replace") if log.exists() else ""
     return Ending(status, json.loads(summary), said)
-
-
-def _wait_for(program: "subprocess.Popen[bytes]") -> int:
-    """As a shell does, leaves it to the program whether a signal ends it."""
-    awaited = {*_PASSED_ON, signal.SIGCHLD}
-    blocked_before = signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
-    try:
-        while program.poll() is None:
-            received = signal.sigtimedwait(awaited, _POLL_SECONDS)
-            # What the terminal sends has reached the program already.
-            if received and received.si_signo in _PASSED_ON and received.si_code != _SENT_BY_KERNEL:
-                program.send_signal(received.si_signo)
-        while signal.sigtimedwait(_PASSED_ON, 0):
-            pass
-    finally:
-        program.kill()
-        signal.pthread_sigmask(signal.SIG_SETMASK, blocked_before)
-    return program.wait()

@@ -16,6 +16,7 @@ from secnvm.recorder.checks import (
     older_traces,
 )
 from secnvm.recorder.findings import refuse_if_empty, warnings_about
+from secnvm.recorder.keeper import kept
 from secnvm.recorder.processes import Stream, run_recorded
 from secnvm.replacing import put_in_place
 from secnvm.results import Document, document
@@ -58,7 +59,12 @@ def record(
         # Beside the traces, so that each can take its name at once when it is whole.
         with tempfile.TemporaryDirectory(prefix=".secnvm-", dir=first.absolute().parent) as folder:
             try:
-                ending = run_recorded(valgrind, options, command, Path(folder), stdout)
+                ending = kept(
+                    lambda keeper: run_recorded(
+                        keeper, valgrind, options, command, Path(folder), stdout
+                    ),
+                    Path(folder),
+                )
             except InputError as error:
                 a_draft = re.escape(folder) + r"/\d+"
                 raise InputError(re.sub(a_draft, lambda _: str(out), str(error))) from None
