@@ -22,13 +22,19 @@ extern "C" {
 
 /* Weak, so that every call stays a call, and any number of files can include this one. */
 /* NOLINTBEGIN(misc-definitions-in-headers) */
+__attribute__((weak)) int secnvm_flushed_high_address;
 __attribute__((weak)) void ariel_flushline(void* address) {
+  /* Under Ariel this body never runs. It stores once only, to stay out of a recording's counts. */
+  if ((uintptr_t)address > UINT32_MAX &&
+      !__atomic_load_n(&secnvm_flushed_high_address, __ATOMIC_RELAXED)) {
+    __atomic_store_n(&secnvm_flushed_high_address, 1, __ATOMIC_RELAXED);
+  }
   __asm__ volatile("clflush (%0)" : : "r"(address) : "memory");
 }
 __attribute__((weak)) void ariel_fence(void) { __asm__ volatile("sfence" : : : "memory"); }
 /* NOLINTEND(misc-definitions-in-headers) */
 
-/* Zeroed memory that secnvm_flush takes, or NULL. There is about 1 GiB of it in all. */
+/* Zeroed memory that Ariel can flush, or NULL. There is about 1 GiB of it in all. */
 static inline void* secnvm_allocate(size_t bytes) {
   void* memory =
       mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_32BIT, -1, 0);
@@ -39,12 +45,14 @@ static inline void* secnvm_allocate(size_t bytes) {
 static inline void secnvm_flush(const void* start, size_t bytes) {
   const uintptr_t end = (uintptr_t)start + bytes;
   uintptr_t line = (uintptr_t)start - (uintptr_t)start % SECNVM_LINE_BYTES;
-  /* Ariel's tool keeps 32 bits of the address, and would quietly flush some other line. */
-  if (end > (uintptr_t)1 << 32) {
-    fputs("secnvm_flush: Ariel cannot flush above 4 GiB; use secnvm_allocate\n", stderr);
-    abort();
+  for (; bytes > 0 && line < end; line += SECNVM_LINE_BYTES) {
+    ariel_flushline((void*)line);
+    /* Ariel's tool keeps 32 bits of the address, and would quietly go on flushing other lines. */
+    if (line > UINT32_MAX && !__atomic_load_n(&secnvm_flushed_high_address, __ATOMIC_RELAXED)) {
+      fputs("secnvm_flush: Ariel cannot flush above 4 GiB; use secnvm_allocate\n", stderr);
+      abort();
+    }
   }
-  for (; bytes > 0 && line < end; line += SECNVM_LINE_BYTES) ariel_flushline((void*)line);
 }
 
 /* Waits until this thread's earlier flushes are durable. */

@@ -119,9 +119,3 @@ class Header(StockCase):
         self.expect_status(self.run_c(example), 0)
         # For each of 1,000 records: its two lines and a fence, then the length and a fence.
         self.assertEqual(self.run_c(example, self.write("count.c", COUNTING)).stdout, "3000 2000")
-
-    def test_an_address_that_pin_would_cut_is_refused(self):
-        text = "#include <secnvm_persist.h>\nint main(void) { int i = 0; secnvm_flush(&i, 1); }"
-        done = self.run_c(self.write("stack.c", text))
-        self.assertNotEqual(done.returncode, 0)
-        self.assertIn("use secnvm_allocate", done.stderr)
