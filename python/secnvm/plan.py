@@ -6,6 +6,7 @@ from secnvm import _native, plugins
 from secnvm.config import Config, Settings, Traces, configure, trace_files
 from secnvm.definitions import Machine, Named, Scheme
 from secnvm.graph import Graph, build_graph
+from secnvm.host_memory import require_host_memory
 from secnvm.replacing import Roles, sparing
 from secnvm.run_files import input_files, require_writable_records
 from secnvm.settings import RECORD_KEYS as RECORD_KEYS
@@ -58,6 +59,7 @@ def make_plan(
     config = _native.canonical(configure(scheme, machine, workload, traces, settings))
     with sparing(input_files(config, scheme, machine)):
         require_writable_records(config)
+    require_host_memory(config)
     return Plan(scheme, machine, config, build_graph(config))
 
 
