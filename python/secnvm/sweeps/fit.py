@@ -12,6 +12,7 @@ from secnvm import _native
 from secnvm.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.errors import InputError
 from secnvm.graph import OWN_DEVICES, nvm_timing
+from secnvm.host_memory import require_host_memory
 from secnvm.progress import counted
 from secnvm.sst_graph import working_partitions
 from secnvm.sweeps.jobs import Job
@@ -64,6 +65,7 @@ def _keys_of_each_half() -> list[set[str]]:
 
 def _check(job: Job, machines: dict[object, list[_native.UnitCheck]]) -> None:
     """Of a machine that has been built before, only the units whose settings change are rebuilt."""
+    require_host_memory(job.config)
     shape = (id(job.base), job.engine, *job.changes, *map(job.changes.get, _SHAPING_KEYS))
     if shape in machines:
         for unit in machines[shape]:
