@@ -7,12 +7,14 @@
 
 #include <string_view>
 
+#include "crypto/openssl_context.h"
+
 namespace secnvm {
 
 // EVP_MAC looks the result's size up by name at every call, which costs as much as hashing 64
 // bytes. So this calls the functions of the provider that EVP_MAC would call.
 struct KeyedHash::Provider {
-  Provider() : algorithm(EVP_MAC_fetch(nullptr, "SIPHASH", nullptr), &EVP_MAC_free) {
+  Provider() : algorithm(EVP_MAC_fetch(openssl_context(), "SIPHASH", nullptr), &EVP_MAC_free) {
     ensure(algorithm != nullptr, "OpenSSL provides SipHash");
     const OSSL_PROVIDER* provider = EVP_MAC_get0_provider(algorithm.get());
     context = OSSL_PROVIDER_get0_provider_ctx(provider);

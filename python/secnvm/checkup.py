@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from secnvm import fips
 from secnvm.built import built_file
 from secnvm.recorder.checks import COLLECTOR, TOOL
 from secnvm.results import Document
@@ -32,7 +33,7 @@ _STOCK = {
 
 
 def optional_pieces() -> list[Document]:
-    return [*_sst(), *_mpi(), *_recorder(), _package("matplotlib", "pictures")]
+    return [*_sst(), *_mpi(), *_recorder(), _package("matplotlib", "pictures"), _sha256()]
 
 
 def _piece(name: str, found: object, detail: str, allows: str, remedy: str) -> Document:
@@ -130,6 +131,11 @@ def _recorder() -> Iterator[Document]:
     built = TOOL.exists() and COLLECTOR.exists()
     remedy = f"on x86-64 Linux, with Valgrind and its headers in place, {_NO_DEMO}"
     yield _piece("secnvm's recorder", built, str(TOOL) if built else "", "secnvm record", remedy)
+
+
+def _sha256() -> Document:
+    found = fips.has_sha256()
+    return _piece("Python's SHA-256", found, "" if found else fips.FAULT, "pictures", fips.REMEDY)
 
 
 def _package(name: str, allows: str) -> Document:

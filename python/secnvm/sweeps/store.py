@@ -90,7 +90,7 @@ class Store:
 
 def _heading(identity: Identity, body: bytes) -> bytes:
     """The first line of a result's JSON, with a checksum of the file's name and of the rest."""
-    checksum = hashlib.sha256("".join(identity).encode() + body).hexdigest()
+    checksum = hashlib.sha256("".join(identity).encode() + body, usedforsecurity=False).hexdigest()
     return f'{{"format": {_FORMAT}, "sha256": "{checksum}",\n'.encode()
 
 
