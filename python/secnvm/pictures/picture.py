@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from secnvm.errors import known_name
+from secnvm.fips import require_sha256
 from secnvm.outputs import write_whole
 from secnvm.pictures import FORMATS
 from secnvm.pictures.labels import fitted, short
@@ -42,6 +43,7 @@ class Picture:
 
     def render(self, format: str) -> bytes:
         format = known_name("picture format", format, FORMATS)
+        require_sha256()
         buffer = io.BytesIO()
         with house_style():
             self.figure.savefig(buffer, format=format, metadata=_METADATA[format])

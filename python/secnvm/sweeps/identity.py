@@ -101,7 +101,7 @@ def _contents(paths: Iterable[Path]) -> list[str]:
 @lru_cache(maxsize=4096)
 def _content(path: Path, _stamp: tuple[int, ...]) -> str:
     """A file is read again only once its stamp has changed."""
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(usedforsecurity=False)
     with path.open("rb") as file:
         while piece := file.read(_PIECE_BYTES):
             digest.update(piece)
@@ -109,4 +109,4 @@ def _content(path: Path, _stamp: tuple[int, ...]) -> str:
 
 
 def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:_DIGITS]
+    return hashlib.sha256(ascii(parts).encode(), usedforsecurity=False).hexdigest()[:_DIGITS]
