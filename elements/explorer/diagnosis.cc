@@ -59,10 +59,10 @@ std::pair<const char*, const char*> check_and_reason(const Reading& reading,
 }  // namespace
 
 CrashFailure diagnose(const Scheme& scheme, uint64_t channel, const std::optional<Alarm>& alarm,
-                      const Examiner::Readings& readings, const std::vector<BlockNumber>& faulty) {
+                      const Examiner::Readings& readings, std::optional<BlockNumber> faulty) {
   CrashFailure failure;
   failure.channel = channel;
-  if (faulty.empty()) {
+  if (!faulty) {
     failure.check = "verification";
     failure.reason = required(alarm).reason;
     failure.symptoms = {"tree failure"};
@@ -70,13 +70,7 @@ CrashFailure diagnose(const Scheme& scheme, uint64_t channel, const std::optiona
     return failure;
   }
 
-  // One stale counter makes the tree disown many blocks, so name one that is at fault itself.
-  const auto severity = [&](BlockNumber block) {
-    const Reading& each = readings.at(block);
-    return std::pair(each.counter_went_back(), !each.mac_agrees || !each.right_value());
-  };
-  const BlockNumber data = *std::max_element(
-      faulty.begin(), faulty.end(), [&](auto a, auto b) { return severity(a) < severity(b); });
+  const BlockNumber data = *faulty;
   const Reading& reading = readings.at(data);
   const auto [check, reason] = check_and_reason(reading, readings);
   failure.check = check;

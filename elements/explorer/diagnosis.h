@@ -25,7 +25,7 @@ struct CrashFailure {
 
 // There must be an alarm or a faulty block.
 CrashFailure diagnose(const Scheme& scheme, uint64_t channel, const std::optional<Alarm>& alarm,
-                      const Examiner::Readings& readings, const std::vector<BlockNumber>& faulty);
+                      const Examiner::Readings& readings, std::optional<BlockNumber> faulty);
 
 CrashFailure broken_order(const Scheme& scheme, uint64_t channel, BlockNumber overtaken);
 

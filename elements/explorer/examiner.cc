@@ -1,6 +1,30 @@
 #include "explorer/examiner.h"
 
 namespace secnvm {
+namespace {
+
+// Cross-checks start close together, so that a small sample has some too. The gap doubles until
+// they add about so many reads to each examination.
+constexpr uint64_t cross_check_reads_per_examination = 32;
+constexpr uint64_t cross_check_gap_when_empty = 16;
+
+Examiner::Fault fault_of(const Examiner::Reading& reading) {
+  using Fault = Examiner::Fault;
+  const bool bad_contents = !reading.mac_agrees || !reading.right_value();
+  if (reading.counter_went_back())
+    return bad_contents ? Fault::counter_and_contents : Fault::counter;
+  if (bad_contents) return Fault::contents;
+  return reading.tree_agrees ? Fault::none : Fault::tree;
+}
+
+}  // namespace
+
+void Examiner::Places::add(const Commit& commit) {
+  for (const BlockWrite& write : commit.blocks) blocks.push_back(write.block);
+  for (const RegisterWrite& write : commit.registers) {
+    if (write.target.file == root_register.file) root_words.push_back(write.target.index);
+  }
+}
 
 Examiner::Reading& Examiner::watch(BlockNumber data) {
   const auto [entry, is_new] = readings_.try_emplace(data);
@@ -8,8 +32,10 @@ Examiner::Reading& Examiner::watch(BlockNumber data) {
   if (is_new) {
     reading.owed = &oracle_.owed(data);
     reading.plaintext = Block(scheme_.layout.block_bytes());
-    pages_.try_emplace(scheme_.layout.page_of(data));
+    const uint64_t page = scheme_.layout.page_of(data);
+    if (pages_.try_emplace(page).second) tree_.watch(page);
   }
+  suspect(entry);
   return reading;
 }
 
@@ -17,46 +43,139 @@ void Examiner::note(const Commit& commit) {
   for (const BlockWrite& write : commit.blocks) {
     if (write.kind == BlockKind::data) watch(write.block);
   }
+  Places written;
+  written.add(commit);
+  suspect(written);
   if (!commit.pad) return;
   uint64_t& highest = watch(commit.pad->block).highest_committed_counter;
   highest = std::max(highest, commit.pad->counter);
 }
 
-std::vector<BlockNumber> Examiner::examine(Recovery& recovery) {
+void Examiner::suspect(const Places& places) {
   const Layout& layout = scheme_.layout;
+  for (const BlockNumber block : places.blocks) {
+    const BlockKind kind = layout.kind_of(block);
+    if (kind == BlockKind::data) {
+      suspect_data(block, block + 1);
+    } else if (kind == BlockKind::mac) {
+      const BlockNumber first{(block.value - layout.mac_of({0}).block.value) * macs_per_block};
+      suspect_data(first, first + macs_per_block);
+    } else {
+      tree_.suspect(block);
+    }
+  }
+  for (const uint64_t index : places.root_words) tree_.suspect_root(index);
+}
+
+void Examiner::suspect_data(BlockNumber first, BlockNumber end) {
+  auto entry = readings_.lower_bound(first);
+  for (; entry != readings_.end() && entry->first < end; ++entry) suspect(entry);
+}
+
+void Examiner::suspect(Readings::iterator entry) {
+  if (!std::exchange(entry->second.is_suspect, true)) suspects_.push_back(entry);
+}
+
+std::vector<BlockNumber> Examiner::examine(Recovery& recovery) {
+  read_everything(recovery);
+  suspects_everything_ = true;
   std::vector<BlockNumber> faulty;
-  for (auto& [page, last_counters] : pages_) {
-    const TreeReader::Checked& counters = recovery.checked(layout.block_at({0, page}));
-    if (std::exchange(last_counters, counters.contents) != counters.contents) {
-      watch_used_counters(page, counters.contents);
-    }
-    const auto end = readings_.lower_bound(layout.data_block(page + 1, 0));
-    for (auto entry = readings_.lower_bound(layout.data_block(page, 0)); entry != end; ++entry) {
-      auto& [data, reading] = *entry;
-      read(recovery, data, counters.contents, reading);
-      reading.tree_agrees = counters.trusted;
-      if (!reading.verified() || !reading.right_value() || reading.counter_went_back()) {
-        faulty.push_back(data);
-      }
-    }
+  for (const auto& [data, reading] : readings_) {
+    if (reading.fault != Fault::none) faulty.push_back(data);
   }
   return faulty;
 }
 
-void Examiner::watch_used_counters(uint64_t page, const Block& counters) {
-  for (size_t index = 0; index < scheme_.layout.blocks_per_page(); ++index) {
-    const BlockNumber data = scheme_.layout.data_block(page, index);
-    if (!scheme_.never_written(data, scheme_.counter_value(counters, data))) watch(data);
+std::optional<BlockNumber> Examiner::examine_changes(Recovery& recovery,
+                                                     const std::vector<Commit>& interrupted) {
+  // What the last recovery changed is undone, unless this one has changed it too.
+  suspect(std::exchange(recovered_, {}));
+  for (const Commit& commit : interrupted) recovered_.add(commit);
+  for (const Commit& commit : recovery.workspace().commits()) recovered_.add(commit);
+  for (const auto& [node, contents] : recovery.dirty_nodes()) recovered_.blocks.push_back(node);
+  suspect(recovered_);
+
+  read_suspects(recovery);
+  ++examinations_;
+  if (std::exchange(suspects_everything_, false)) {
+    read_everything(recovery);
+  } else if (examinations_ >= next_cross_check_ || cross_checks_always_) {
+    cross_check(recovery);
+  }
+  return faults_.empty() ? std::nullopt : std::optional(faults_.begin()->second);
+}
+
+void Examiner::read_suspects(Recovery& recovery) {
+  for (const uint64_t page : tree_.changed_pages(recovery)) {
+    read_page(recovery, page, pages_.at(page));
+  }
+  for (const Readings::iterator entry : std::exchange(suspects_, {})) {
+    if (!entry->second.is_suspect) continue;
+    read(recovery, entry, recovery.checked(scheme_.layout.counter_of(entry->first).block));
   }
 }
 
-void Examiner::read(Recovery& recovery, BlockNumber data, const Block& counters, Reading& reading) {
+void Examiner::read_everything(Recovery& recovery) {
+  for (auto& [page, last_counters] : pages_) read_page(recovery, page, last_counters);
+}
+
+void Examiner::cross_check(Recovery& recovery) {
+  const uint64_t revisions_before = revisions_;
+  read_everything(recovery);
+  ensure(revisions_ == revisions_before,
+         "reading every block finds what reading the changed ones found");
+  const uint64_t longest_gap =
+      cross_check_gap_when_empty + readings_.size() / cross_check_reads_per_examination;
+  next_cross_check_ = examinations_ + std::min(examinations_, longest_gap);
+}
+
+void Examiner::read_page(Recovery& recovery, uint64_t page, Block& last_counters) {
+  const Layout& layout = scheme_.layout;
+  const TreeReader::Checked& counters = recovery.checked(layout.block_at({0, page}));
+  if (last_counters != counters.contents) {
+    watch_used_counters(page, counters.contents, last_counters);
+    last_counters = counters.contents;
+  }
+  const auto end = readings_.lower_bound(layout.data_block(page + 1, 0));
+  for (auto entry = readings_.lower_bound(layout.data_block(page, 0)); entry != end; ++entry) {
+    read(recovery, entry, counters);
+  }
+}
+
+void Examiner::watch_used_counters(uint64_t page, const Block& counters,
+                                   const Block& last_counters) {
+  const bool seen_before = last_counters.size() != 0;
+  for (size_t index = 0; index < scheme_.layout.blocks_per_page(); ++index) {
+    const BlockNumber data = scheme_.layout.data_block(page, index);
+    const uint64_t counter = scheme_.counter_value(counters, data);
+    if (scheme_.never_written(data, counter)) continue;
+    if (!seen_before || counter != scheme_.counter_value(last_counters, data)) watch(data);
+  }
+}
+
+void Examiner::read(Recovery& recovery, Readings::iterator entry,
+                    const TreeReader::Checked& counters) {
+  auto& [data, reading] = *entry;
+  reading.is_suspect = false;
+  decrypt(recovery, data, counters.contents, reading);
+  if (std::exchange(reading.tree_agrees, counters.trusted) != counters.trusted) ++revisions_;
+
+  const Fault fault = fault_of(reading);
+  if (fault == reading.fault) return;
+  ++revisions_;
+  faults_.erase({std::exchange(reading.fault, fault), data});
+  if (fault != Fault::none) faults_.emplace(fault, data);
+}
+
+void Examiner::decrypt(Recovery& recovery, BlockNumber data, const Block& counters,
+                       Reading& reading) {
   const Block ciphertext = recovery.workspace().image().read(data);
   const Mac mac = recovery.stored_mac(data);
   const uint64_t counter = scheme_.counter_value(counters, data);
-  // The same three inputs decrypt the same way, and from one crash point to the next most do.
+  // The same three inputs decrypt the same way.
   if (ciphertext == reading.ciphertext && mac == reading.mac && counter == reading.counter) return;
 
+  ++revisions_;
   Block plaintext = ciphertext;
   reading.mac_agrees = scheme_.decrypt(plaintext, data, counter, mac);
   reading.ciphertext = ciphertext;

@@ -1,5 +1,6 @@
 #include "explorer/explorer.h"
 
+#include "explorer/commit_shape.h"
 #include "kernel/random.h"
 
 namespace secnvm {
@@ -28,7 +29,8 @@ std::vector<std::unique_ptr<RecordedChannel>> channels_of(const Settings& run) {
 }  // namespace
 
 Explorer::Explorer(const Settings& run, uint64_t workload_cores)
-    : seed_(seed(run)),
+    : settings_(run),
+      seed_(seed(run)),
       latencies_(run),
       channels_(channels_of(run)),
       transactions_(run, workload_cores) {}
@@ -37,6 +39,23 @@ uint64_t Explorer::commits() const {
   uint64_t total = 0;
   for (const auto& channel : channels_) total += channel->commits();
   return total;
+}
+
+std::vector<uint32_t> Explorer::commit_shapes() const {
+  CommitShapes shapes;
+  std::vector<std::pair<Time, uint32_t>> timed;
+  for (const auto& channel : channels_) {
+    JournalReader journal = channel->open_journal();
+    while (const std::optional<JournalEntry> entry = journal.next()) {
+      timed.emplace_back(entry->time, shapes.number_of(entry->commit));
+    }
+  }
+  // As in advance_to(), the lower channel goes first at the same instant.
+  std::stable_sort(timed.begin(), timed.end(), [](auto& a, auto& b) { return a.first < b.first; });
+  std::vector<uint32_t> numbers;
+  numbers.reserve(timed.size());
+  for (const auto& [time, number] : timed) numbers.push_back(number);
+  return numbers;
 }
 
 size_t Explorer::earliest_channel() const {
@@ -92,6 +111,10 @@ Explorer::Verdict Explorer::crash(SecondCrash second_crash) {
   return verdict;
 }
 
+void Explorer::cross_check_always() {
+  for (const auto& channel : channels_) channel->examiner().cross_check_always();
+}
+
 std::optional<CrashFailure> Explorer::check_transactions() {
   const AddressMap& map = channels_.front()->scheme().layout.addresses();
   for (size_t channel = 0; channel < channels_.size(); ++channel) {
@@ -119,7 +142,7 @@ void Explorer::crash_again(RecordedChannel& channel, SecondCrash second_crash,
     if (second_crash == SecondCrash::sample && done != sampled) continue;
     ++verdict.second_crashes;
     Recovery again = channel.recover(image);
-    verdict.failure = channel.judge(again);
+    verdict.failure = channel.judge(again, commits);
     if (verdict.failure) verdict.failure->second_crash = done + 1;
   }
 }

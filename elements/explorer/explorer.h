@@ -40,8 +40,12 @@ class Explorer {
   Explorer(const Explorer&) = delete;
   Explorer& operator=(const Explorer&) = delete;
 
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+
   // Points go from 0 to this, and can be visited only in ascending order.
   [[nodiscard]] uint64_t commits() const;
+  // A number for each commit, in order. Two share one if they have the same shape.
+  [[nodiscard]] std::vector<uint32_t> commit_shapes() const;
   void advance_to(uint64_t point);
   // When the current point's state begins, and when it ends; Time::max() for the last.
   [[nodiscard]] Time instant() const { return instant_; }
@@ -51,6 +55,8 @@ class Explorer {
   [[nodiscard]] bool inside_epoch() const;
 
   Verdict crash(SecondCrash second_crash);
+  // From here on, each recovery is followed by a read of everything, not only one now and then.
+  void cross_check_always();
   void write_recovered_journals(const std::string& path);
 
   // Must come before any advance_to(), for the attacker to have something to replay.
@@ -69,6 +75,7 @@ class Explorer {
   std::optional<CrashFailure> check_transactions();
   void crash_again(RecordedChannel& channel, SecondCrash second_crash, Verdict& verdict) const;
 
+  const Settings settings_;
   const uint64_t seed_;
   const RecoveryLatencies latencies_;
   std::vector<std::unique_ptr<RecordedChannel>> channels_;

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "journal/boundary_log.h"
@@ -23,7 +24,6 @@ class Oracle {
   struct Owed {
     Block acknowledged;
     Time acknowledged_at{};
-    uint64_t acknowledged_epoch = 0;
     std::vector<Write> in_flight;
 
     [[nodiscard]] bool allows(const Block& value) const;
@@ -31,10 +31,13 @@ class Oracle {
 
   Oracle(BoundaryLogReader log, size_t bytes_each);
 
-  // Takes in all that happened up to and including this instant. Gives the blocks written to.
+  // Takes in all that happened up to and including this instant. Gives the blocks for which
+  // something else is owed now.
   std::vector<BlockNumber> advance_to(Time instant);
 
   [[nodiscard]] bool has_seen_a_barrier() const { return epoch_ > 0; }
+  [[nodiscard]] uint64_t latest_acknowledged_epoch() const { return latest_acknowledged_epoch_; }
+  [[nodiscard]] const std::set<BlockNumber>& blocks_in_flight() const { return blocks_in_flight_; }
 
   // For a memory that does not start empty.
   void assume(BlockNumber block, const Block& value) { owed(block).acknowledged = value; }
@@ -46,8 +49,10 @@ class Oracle {
   BoundaryLogReader log_;
   size_t block_bytes_;
   uint64_t epoch_ = 0;
+  uint64_t latest_acknowledged_epoch_ = 0;
   std::optional<BoundaryEvent> next_;
   std::map<BlockNumber, Owed> blocks_;
+  std::set<BlockNumber> blocks_in_flight_;
 };
 
 }  // namespace secnvm

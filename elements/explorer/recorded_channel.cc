@@ -56,13 +56,15 @@ Recovery& RecordedChannel::recovery() {
   return recovery_ ? *recovery_ : recovery_.emplace(settings_, scheme_, image_);
 }
 
-std::optional<CrashFailure> RecordedChannel::judge(Recovery& recovery) {
-  const std::vector<BlockNumber> faulty = examiner_.examine(recovery);
-  if (recovery.alarm() || !faulty.empty()) {
+std::optional<CrashFailure> RecordedChannel::judge(Recovery& recovery,
+                                                   const std::vector<Commit>& interrupted) {
+  const std::optional<BlockNumber> faulty = examiner_.examine_changes(recovery, interrupted);
+  if (recovery.alarm() || faulty) {
     return diagnose(scheme_, channel_, recovery.alarm(), examiner_.readings(), faulty);
   }
   if (!oracle_.has_seen_a_barrier()) return {};
-  const std::optional<BlockNumber> overtaken = overtaken_across_epochs(examiner_.readings());
+  const std::optional<BlockNumber> overtaken =
+      overtaken_across_epochs(oracle_, examiner_.readings());
   return overtaken ? std::optional(broken_order(scheme_, channel_, *overtaken)) : std::nullopt;
 }
 

@@ -18,6 +18,8 @@ class RecordedChannel {
   [[nodiscard]] const DurableImage& image() const { return image_; }
   [[nodiscard]] bool inside_epoch() const { return inside_epoch_; }
   Examiner& examiner() { return examiner_; }
+  // From its start.
+  [[nodiscard]] JournalReader open_journal() const;
 
   // Time::max() after the last.
   [[nodiscard]] Time next_commit_time() const { return next_ ? next_->time : Time::max(); }
@@ -29,13 +31,14 @@ class RecordedChannel {
   [[nodiscard]] Recovery recover(const DurableImage& image) const {
     return {settings_, scheme_, image};
   }
-  std::optional<CrashFailure> judge(Recovery& recovery);
+  // Of the image as it stands, or after some commits of a recovery of it that was `interrupted`.
+  std::optional<CrashFailure> judge(Recovery& recovery,
+                                    const std::vector<Commit>& interrupted = {});
 
   // A journal that ends in the recovered state, for boot.journal.
   void write_recovered_journal(const std::string& path);
 
  private:
-  [[nodiscard]] JournalReader open_journal() const;
   void assume_boot_image();
 
   const Settings settings_;

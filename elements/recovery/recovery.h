@@ -19,6 +19,7 @@ class Recovery {
   // Why the machine would refuse to start. Some tampering shows only at a later read.
   [[nodiscard]] const std::optional<Alarm>& alarm() const { return workspace_.alarm(); }
   [[nodiscard]] const RecoveryWorkspace& workspace() const { return workspace_; }
+  [[nodiscard]] const DirtyNodes& dirty_nodes() const { return dirty_nodes_; }
 
   // What the recovered machine would find: a counter block or a node, verified as any fill is,
   // and a data block's MAC.

@@ -79,6 +79,12 @@ void bind_explorer(nb::module_& module) {
              new (explorer) Explorer(settings, workload_cores);
            })
       .def_prop_ro("commits", &Explorer::commits)
+      .def("commit_shapes",
+           [](const Explorer& self) {
+             nb::list shapes;
+             for (const uint32_t shape : self.commit_shapes()) shapes.append(shape);
+             return shapes;
+           })
       .def("advance_to", &Explorer::advance_to)
       .def_prop_ro("inside_epoch", &Explorer::inside_epoch)
       .def_prop_ro("instant_ps", [](const Explorer& self) { return self.instant().count(); })
@@ -89,6 +95,12 @@ void bind_explorer(nb::module_& module) {
       .def("crash",
            [](Explorer& self, unsigned second_crash) {
              return self.crash(static_cast<Explorer::SecondCrash>(second_crash));
+           })
+      .def("cross_check_always", &Explorer::cross_check_always)
+      .def("note_keys_read",
+           [](const Explorer& self, const nb::list& keys) {
+             for (const nb::handle key : keys)
+               self.settings().keys_read()->insert(to_text(nb::borrow<nb::str>(key)));
            })
       .def(
           "write_recovered_journals",
