@@ -1,21 +1,33 @@
 """Crashes a recorded run at chosen points, recovers each time, and gathers the verdicts."""
 
+import os
 import shlex
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 from secnvm import _native
 from secnvm.config import configure, trace_files
+from secnvm.cores import crash_workers
+from secnvm.crash_sample import sample_points
 from secnvm.definitions import Definition
 from secnvm.errors import InputError, known_name, quoted, require_count
+from secnvm.interrupts import child_at_work
 from secnvm.plan import RECORD_KEYS
 from secnvm.progress import counted
 from secnvm.recording import Recording
 from secnvm.results import Document, failure_of
 
 SECOND_CRASHES = ("none", "sample", "all")
+
+# Each worker reads the whole journal, which a few points do not repay.
+_LEAST_POINTS_FOR_A_WORKER = 8
+# Little changes between neighbouring points, but later points cost more, so workers take turns.
+_MOST_POINTS_IN_A_ROW = 64
+_LEAST_TURNS = 8
 
 
 @dataclass(frozen=True)
@@ -31,6 +43,7 @@ class Exploration:
     def __post_init__(self) -> None:
         known_name("second crash", self.second_crash, SECOND_CRASHES)
         require_count("carry-on", self.carry_on, 0)
+        crash_workers()  # A bad number is refused before the run too.
         if self.points is not None:
             require_count("points", self.points, 1)
         if self.at is None:
@@ -41,41 +54,100 @@ class Exploration:
             raise InputError(f"at = {quoted(str(self.at))}: expected a point from 0 up, or 'last'")
 
 
+@dataclass
+class _Findings:
+    """What one worker found at its share of the points."""
+
+    failures: int = 0
+    second_crashes: int = 0
+    carried_on: int = 0
+    first_failure: Document | None = None
+    slowest: Document | None = None
+    last_point_ps: int = 0
+    keys_read: set[str] = field(default_factory=set)  # Of those that the run left unread.
+
+
 def explore(recording: Recording, options: Exploration) -> Document:
     start = time.perf_counter()
     explorer = recording.explorer()
-    points = _chosen_points(recording, options, explorer.commits)
+    points = _chosen_points(recording, options, explorer)
     restarts = set(Random(recording.seed).sample(points, min(options.carry_on, len(points))))
-    second_crash = SECOND_CRASHES.index(options.second_crash.strip().lower())
+    workers = max(1, min(crash_workers(), len(points) // _LEAST_POINTS_FOR_A_WORKER))
+    in_a_row = max(1, min(_MOST_POINTS_IN_A_ROW, len(points) // (workers * _LEAST_TURNS)))
 
-    tally = dict.fromkeys(("failures", "second_crashes", "carried_on"), 0)
-    first_failure = slowest = None
-    for point in counted(points, "crash points"):
-        explorer.advance_to(point)
-        verdict = explorer.crash(second_crash)
-        tally["second_crashes"] += verdict.second_crashes
-        failure = verdict.failure
-        if not failure and point in restarts:
-            tally["carried_on"] += 1
-            failure = _carry_on(recording, explorer)
-        if failure:
-            tally["failures"] += 1
-            first_failure = first_failure or _describe(failure, point, explorer, recording)
-        elif not slowest or verdict.recovery_seconds * 1e9 > slowest["time_ns"]:
-            slowest = {"point": point, "time_ns": verdict.recovery_seconds * 1e9}
-            slowest |= verdict.recovery_cost
+    def work(worker: int) -> _Findings:
+        # All go through the run together, so the first one's progress stands for theirs.
+        every = enumerate(points if worker else counted(points, "crash points"))
+        share = (point for index, point in every if index // in_a_row % workers == worker)
+        # A copy of the explorer would share its position in the files with the original.
+        own = recording.explorer() if worker else explorer
+        return _try_points(recording, options, own, share, restarts)
+
+    with ExitStack() as children:
+        others = [
+            children.enter_context(child_at_work(partial(work, worker)))
+            for worker in range(1, workers)
+        ]
+        found = [work(0), *(result() for result in others)]
+    explorer.note_keys_read([key for each in found for key in each.keys_read])
     return {
         "commits": explorer.commits,
         "points": len(points),
-        **tally,
-        "first_failure": first_failure,
-        "slowest_recovery": slowest,
+        **_merged(found),
         "warnings": _warnings(recording, explorer.commits),
         "host": {"seconds": time.perf_counter() - start},
     }
 
 
-def _chosen_points(recording: Recording, options: Exploration, commits: int) -> Sequence[int]:
+def _try_points(
+    recording: Recording,
+    options: Exploration,
+    explorer: _native.Explorer,
+    points: Iterable[int],
+    restarts: set[int],
+) -> _Findings:
+    second_crash = SECOND_CRASHES.index(options.second_crash.strip().lower())
+    found = _Findings()
+    for point in points:
+        explorer.advance_to(point)
+        verdict = explorer.crash(second_crash)
+        found.second_crashes += verdict.second_crashes
+        failure = verdict.failure
+        if not failure and point in restarts:
+            found.carried_on += 1
+            failure = _carry_on(recording, explorer)
+        time_ns = verdict.recovery_seconds * 1e9
+        if failure:
+            found.failures += 1
+            if not found.first_failure:
+                found.first_failure = _describe(failure, point, explorer, recording)
+        elif not found.slowest or time_ns > found.slowest["time_ns"]:
+            found.slowest = {"point": point, "time_ns": time_ns} | verdict.recovery_cost
+    found.last_point_ps = explorer.instant_ps
+    found.keys_read = set(recording.result["unread_keys"]).difference(recording.unread_keys())
+    return found
+
+
+def _merged(found: list[_Findings]) -> Document:
+    """What one worker would have found at all the points."""
+    failures = [each.first_failure for each in found if each.first_failure]
+    recoveries = [each.slowest for each in found if each.slowest]
+    return {
+        "failures": sum(each.failures for each in found),
+        "second_crashes": sum(each.second_crashes for each in found),
+        "carried_on": sum(each.carried_on for each in found),
+        "first_failure": min(failures, key=lambda failure: failure["point"], default=None),
+        "slowest_recovery": max(
+            recoveries, key=lambda slowest: (slowest["time_ns"], -slowest["point"]), default=None
+        ),
+        "last_point_ps": max(each.last_point_ps for each in found),
+    }
+
+
+def _chosen_points(
+    recording: Recording, options: Exploration, explorer: _native.Explorer
+) -> Sequence[int]:
+    commits = explorer.commits
     if options.at is not None:
         point = options.at if isinstance(options.at, int) else commits
         if point > commits:
@@ -84,12 +156,12 @@ def _chosen_points(recording: Recording, options: Exploration, commits: int) -> 
     points = range(commits + 1) if options.anywhere else recording.covered_points()
     if options.points is None or options.points >= len(points):
         return points
-    return sorted(Random(recording.seed).sample(points, options.points))
+    return sample_points(points, explorer.commit_shapes(), options.points, recording.seed)
 
 
 def _carry_on(recording: Recording, explorer: _native.Explorer) -> Document | None:
     """Starts each channel from its recovered state, and gives it the rest of the run."""
-    journal = str(recording.folder / "recovered")
+    journal = str(recording.folder / f"recovered-by-{os.getpid()}")
     explorer.write_recovered_journals(journal)
     settings = {"boot.journal": journal, "audit.resume_ps": str(explorer.next_instant_ps)}
     for channel in range(recording.channels):

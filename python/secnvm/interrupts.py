@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NoReturn, TypeVar
+from typing import TYPE_CHECKING, NoReturn, TypeVar, cast
 
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -47,8 +47,13 @@ def in_a_child(work: Callable[[], _Result]) -> _Result:
 
     So such work is done in a copy of this process, which can be killed.
     """
-    import pickle
+    with child_at_work(work) as result:
+        return result()
 
+
+@contextmanager
+def child_at_work(work: Callable[[], _Result]) -> Iterator[Callable[[], _Result]]:
+    """Gives a function that waits for the result. The child does not outlive the block."""
     reader, writer = os.pipe()
     parent = os.getpid()
     if (child := os.fork()) == 0:
@@ -56,16 +61,20 @@ def in_a_child(work: Callable[[], _Result]) -> _Result:
     try:
         os.close(writer)
         with os.fdopen(reader, "rb") as pipe:
-            answer = pipe.read()
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    except BaseException:
+            yield lambda: cast("_Result", _result_of(child, pipe.read()))
+    finally:
         end_children([child])
-        raise
+
+
+def _result_of(child: int, answer: bytes) -> object:
+    import pickle
+
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     if status != 0:
         how = signal.strsignal(-status) if status < 0 else f"status {status}"
         hint = ", as happens when the host runs out of memory" * (status == -signal.SIGKILL)
         raise RuntimeError(f"the model's process ended early ({how}){hint}")
-    result: _Result | BaseException = pickle.loads(answer)
+    result = pickle.loads(answer)
     if isinstance(result, BaseException):
         raise result
     return result

@@ -1,6 +1,5 @@
 """Workers on this host's cores. They start when there is work for them."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
 from secnvm import plugins
+from secnvm.cores import CRASH_WORKERS, usable_cores
 from secnvm.sweeps.launcher import environment_of_a_run
 from secnvm.sweeps.processes import cause_of_death
 from secnvm.sweeps.tasks import Reply, Task
@@ -21,10 +21,6 @@ _SECONDS_TO_STOP = 0.8
 _PROGRAM = """\
 import sys; sys.path[:] = sys.argv[3:]
 from secnvm.sweeps.worker import serve; serve(int(sys.argv[1]), sys.argv[2])"""
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class Pool:
@@ -79,6 +75,7 @@ class _Worker:
         self.scratch = Path(tempfile.mkdtemp(prefix="secnvm-"))
         arguments = [str(theirs.fileno()), str(self.scratch), *map(str, sys.path)]
         own = {"TMPDIR": str(self.scratch), plugins.VARIABLE: ""}  # A task names its plug-ins.
+        own[CRASH_WORKERS] = "1"  # The other cores have tasks of their own.
         try:
             with theirs, (self.scratch / LOG).open("ab") as log:
                 # In its own session it outlives a signal to the group, and can clean up.
