@@ -101,6 +101,8 @@ def test_the_laws_fill_a_row_for_a_machine():
 
 
 def test_the_crash_benchmark_reports_each_capacity():
-    rows = [line.split() for line in output_of("crash_benchmark.py", "--blocks=5").splitlines()[2:]]
+    tables = output_of("crash_benchmark.py", "--blocks=5").split("\n\n")
+    rows, growth = ([line.split() for line in table.splitlines()[2:]] for table in tables)
+    assert [row[0] for row in growth] == ["5", "50", "500"]
     # 1,024 pages of 16 KiB take five levels of an 8-ary tree, and 2^32 take twelve.
     assert (rows[0][:2], rows[-1][:2]) == (["16MiB", "5"], ["64TiB", "12"])
