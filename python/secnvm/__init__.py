@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from secnvm.plugins import cmake_dir
     from secnvm.recorder.record import record
     from secnvm.reproduction.command import reproduce
+    from secnvm.soaking import soak
     from secnvm.surveys.command import survey
     from secnvm.sweeps.command import sweep
 
@@ -54,6 +55,7 @@ __all__ = [
     "reproduce",
     "run",
     "schemes",
+    "soak",
     "survey",
     "sweep",
     "trace_convert",
@@ -71,6 +73,7 @@ _HOMES = {
     "load_plugins": "catalog",
     "record": "recorder.record",
     "reproduce": "reproduction.command",
+    "soak": "soaking",
     "survey": "surveys.command",
     "sweep": "sweeps.command",
 }

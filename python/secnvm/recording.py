@@ -16,7 +16,7 @@ from secnvm.outputs import temporary_folder
 from secnvm.plan import RECORD_KEYS, Plan
 from secnvm.results import Document
 
-# A crash point costs time in proportion to the run before it, so a full-length run takes hours.
+# Each crash point costs a whole recovery, so a full-length run can take hours.
 SHORT_RUN = {"workload.operations": "50"}
 
 

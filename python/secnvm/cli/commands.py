@@ -41,6 +41,7 @@ COMMANDS = {
     "check": Command(
         "hold a scheme to its guarantees, by crashes and attacks on several machines", options.check
     ),
+    "soak": Command("crash and attack random mixes of policies for a while", options.soak),
     "sweep": Command(
         "run a grid of simulations, in parallel and resumably", options.sweep, "sweep"
     ),

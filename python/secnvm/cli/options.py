@@ -68,6 +68,12 @@ def check(parser: Parser) -> None:
     add("--stop-early", action="store_true", help="end at the first failure, and give no advice")
 
 
+def soak(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--seconds", action=Once, type=int, metavar="N", help="0 tries one mix (default: 60)")
+    add("--seed", action=Once, type=int, metavar="N", help="of the first mix (default: 1)")
+
+
 def sweep(parser: Parser) -> None:
     add = parser.add_argument
     add("grid", metavar="FILE", help="the grid, in TOML")

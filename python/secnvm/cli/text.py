@@ -19,7 +19,7 @@ from secnvm.cli.pieces import (
 from secnvm.cli.plot_text import plot_text
 from secnvm.cli.reference_page import reference_page
 from secnvm.cli.trace_text import trace_text
-from secnvm.cli.verdicts import attack_text, check_text, crash_text
+from secnvm.cli.verdicts import attack_text, check_text, crash_text, soak_text
 from secnvm.guarantees import UNLIKE, Guarantees, guarantees_table
 from secnvm.results import Document, relative
 
@@ -145,6 +145,7 @@ RENDERERS: dict[str, Callable[[Document], str]] = {
     "crash": crash_text,
     "attack": attack_text,
     "check": check_text,
+    "soak": soak_text,
     "plot": plot_text,
     "doctor": doctor_text,
     "reference": reference_page,

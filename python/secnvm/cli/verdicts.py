@@ -54,14 +54,21 @@ def check_text(document: Document) -> str:
     promise = f"It promises: {Guarantees(**document['guarantees']).title}."
     cells = [[row["test"], row["on"], row["verdict"], f"{row['tried']:,}"] for row in rows]
     parts = [f"{title}\n{promise}", table(["test", "on", "verdict", "tried"], cells, labels=3)]
-    for row in (row for row in rows if row["reason"]):
-        reason = wrapped(
-            f"{row['verdict'].capitalize()}, {row['test']} ({row['on']}): {row['reason']}.",
-            "",
-            "  ",
-        )
-        parts.append(f"{reason}\nReplay it with:\n  {row['replay']}" if row["replay"] else reason)
-    return "\n\n".join([*parts, _verdict(document)])
+    remarks = [_remark(row) for row in rows if row["reason"]]
+    return "\n\n".join([*parts, *remarks, _verdict(document)])
+
+
+def soak_text(document: Document) -> str:
+    first, last = document["first_seed"], document["last_seed"]
+    parts = [f"Soak: {last - first + 1:,} mixes, from seed {first} to seed {last}"]
+    parts += [f"{_remark(row)}\nor with:\n  {row['again']}" for row in document["failed"]]
+    return "\n\n".join([*parts, f"Verdict: {document['verdict']}."])
+
+
+def _remark(row: Document) -> str:
+    about = f"{row['verdict'].capitalize()}, {row['test']} ({row['on']})"
+    reason = wrapped(f"{about}: {row['reason']}.", "", "  ")
+    return f"{reason}\nReplay it with:\n  {row['replay']}" if row["replay"] else reason
 
 
 def _verdict(document: Document) -> str:
