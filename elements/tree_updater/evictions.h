@@ -17,6 +17,10 @@ class Evictions {
       clean_.emplace_back(std::string("eviction of a clean ") + name, cached && can_evict);
       dirty_.emplace_back(std::string("eviction of a dirty ") + name, false);
     }
+    // Under a lazy tree, no node turns dirty until a counter block has been evicted.
+    if (scheme.tree && scheme.written_through_levels + 1 < scheme.layout.levels()) {
+      turned_dirty(BlockKind::tree);
+    }
   }
 
   // Only a policy that leaves a block dirty can have a dirty one evicted.

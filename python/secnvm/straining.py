@@ -29,6 +29,7 @@ _PUB_BLOCKS = 4
 _LEAST_QUEUE = 8
 # With as long a warm-up, enough transactions to overflow the commit record's 7-bit minor counter.
 _OPERATIONS = 70
+_LONG_RUN = 50_000  # Commits. The user has chosen such a length, and would wait for each try.
 _SMALL_TABLES = {
     "bitmap.adr_lines": "1",
     "memo.epoch": "100",
@@ -36,13 +37,21 @@ _SMALL_TABLES = {
     "memo.new_group_reads": "4",
 }
 # Each is tried only if those before it leave a mechanism idle. None changes a scheme's formats.
-_OLD_AND_SMALL = {"counters.age": "1000", "workload.footprint": "256KiB"}
-_STEPS: tuple[Config, ...] = (
-    {},
-    {"counters.age": "1000"},
-    _OLD_AND_SMALL,
-    {"workload.operations": str(4 * _OPERATIONS)},
-    _OLD_AND_SMALL | {"workload.operations": str(4 * _OPERATIONS)},
+_AGED = {"counters.age": "1000"}
+_SCATTERED = {"page_size": "4KiB"}
+_SMALL_HEAP = {"workload.footprint": "256KiB"}
+_LONGER = {"workload.operations": str(4 * _OPERATIONS)}
+_TINY_CACHES = {"counter_cache": 2, "tree_cache": 2, "metadata_cache": 4}
+_STEPS: tuple[tuple[Config, dict[str, int]], ...] = (
+    ({}, {}),
+    (_AGED, {}),
+    ({}, _TINY_CACHES),
+    (_AGED | _SCATTERED, {}),
+    (_AGED | _SCATTERED, _TINY_CACHES),
+    (_AGED | _SMALL_HEAP, _TINY_CACHES),
+    (_LONGER, {}),
+    (_LONGER | _AGED | _SCATTERED, _TINY_CACHES),
+    (_LONGER | _AGED | _SMALL_HEAP, _TINY_CACHES),
 )
 _BUILT_IN = {
     item for preset in (*MACHINES.values(), *SCHEMES.values()) for item in preset.settings.items()
@@ -58,7 +67,7 @@ def strain(plan: Plan, chosen_keys: set[str], engine: Engine) -> Config:
         idle = sum(first is None for first in result["mechanisms"].values())
         if best is None or idle < best[0]:
             best = idle, _in_effect(changes, plan, result)
-        if not idle or result["failure"]:
+        if not idle or result["failure"] or result["stats"]["wpq.commits"] > _LONG_RUN:
             break
     return best[1] if best else {}
 
@@ -74,8 +83,8 @@ def _own_keys(definition: Definition) -> set[str]:
 
 def _candidates(plan: Plan, kept: set[str]) -> Iterator[Config]:
     tried: list[Config] = [{}]
-    for step in _STEPS:
-        wanted = _small_sizes(plan.config) | step
+    for step, blocks in _STEPS:
+        wanted = _small_sizes(plan.config, _CACHE_BLOCKS | blocks) | step
         if not plan.workload:
             wanted = {key: value for key, value in wanted.items() if not _is_of_a_workload(key)}
         changes = {key: value for key, value in wanted.items() if key not in kept}
@@ -88,11 +97,11 @@ def _is_of_a_workload(key: str) -> bool:
     return key == "cores" or key.startswith("workload.")
 
 
-def _small_sizes(config: Config) -> Config:
+def _small_sizes(config: Config, cache_blocks: dict[str, int]) -> Config:
     block, groups = whole_number(config, "block_bytes"), whole_number(config, "core_groups")
     sizes = {"pub.size": _PUB_BLOCKS * block, "workload.operations": _OPERATIONS}
     sizes["cores"] = min(whole_number(config, "cores"), groups * -(-2 // groups))
-    for cache, blocks in _CACHE_BLOCKS.items():
+    for cache, blocks in cache_blocks.items():
         ways = whole_number(config, f"{cache}.ways")
         # A metadata cache of fewer blocks than ways is fully associative.
         whole_sets = blocks if "_" in cache and blocks < ways else -(-blocks // ways) * ways

@@ -77,7 +77,7 @@ def test_the_exit_status_says_whether_one_was_missed(trace):
 
 
 def test_what_could_not_be_tried_is_named(trace):
-    [warning] = secnvm.attack("thoth", traces=trace, tries=4)["warnings"]
+    [warning] = secnvm.attack("thoth", traces=trace, tries=4, as_configured=True)["warnings"]
     assert "of pub while off" in warning
     # A node that was never written can have a bit flipped, but has no older value.
     assert " splice/replay/replay-set of tree while off" in warning

@@ -64,7 +64,7 @@ def test_channels_are_crashed_together():
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_lost_counter_is_named_with_a_command_that_replays_it(engine, trace):
     words = ["crash", "--scheme=write-back", "--trace", trace, "--set=block_bytes=64"]
-    process = command(*words, "--engine", engine, "--json")
+    process = command(*words, "--as-configured", "--engine", engine, "--json")
     found = json.loads(process.stdout)
     assert (process.returncode, found["points"], found["failures"]) == (1, 2, 1)
     failure = found["first_failure"]
@@ -126,7 +126,7 @@ def test_a_sample_is_seeded_and_the_same_on_both_engines(engine):
 def test_a_run_without_writes_says_that_it_proves_nothing(tmp_path):
     (tmp_path / "loads").write_text("R 0x40\n")
     process = command("crash", "--scheme=write-back", "--trace", tmp_path / "loads")
-    assert process.returncode == 0
+    assert process.returncode == 1
     assert "no write reached memory" in process.stderr
 
 
@@ -140,7 +140,7 @@ def test_named_files_are_kept(trace, tmp_path):
     [
         (["--points=0"], "from 1 to"),
         (["--at=-1"], "from 0 up"),
-        (["--at=2"], "0 to 1"),
+        (["--at=2", "--as-configured"], "0 to 1"),
         (["--at=1", "--points=1"], "not both"),
         (["--second-crash=al"], "did you mean 'all'"),
         (["--carry-on=-1"], "from 0 to"),

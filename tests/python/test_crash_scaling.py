@@ -116,7 +116,7 @@ def test_any_number_of_workers_finds_the_same(scheme, options, monkeypatch):
 
 
 def test_the_last_points_instant_is_that_of_its_commit(trace):
-    found = secnvm.crash("write-back", traces=trace)
+    found = secnvm.crash("write-back", traces=trace, as_configured=True)
     assert found["first_failure"]["point"] == found["commits"]
     assert found["last_point_ps"] / 1000 == found["first_failure"]["instant_ns"] > 0
     assert secnvm.crash("write-back", traces=trace, at=0)["last_point_ps"] == 0

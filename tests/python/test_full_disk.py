@@ -73,7 +73,7 @@ def test_each_channels_journal_takes_its_name_and_spares_the_trace(tmp_path, tra
 
 
 def test_a_full_temporary_folder_says_how_to_choose_another(tmp_path):
-    assert "TMPDIR" in on_a_small_disk(tmp_path, "crash", *RUN[1:])
+    assert "TMPDIR" in on_a_small_disk(tmp_path, "crash", "--as-configured", *RUN[1:])
     piped = ["run", "--scheme=anubis", "--trace", "-"]
     assert "TMPDIR" in on_a_small_disk(tmp_path, *piped, input="R 0x1000\n" * ROOM)
 

@@ -70,7 +70,8 @@ def test_a_run_keeps_the_older_journal_and_writes_no_other_output(tmp_path, numb
 
 
 @pytest.mark.parametrize(
-    "words", [["crash", *LONG_RECOVERY], ["attack", "--scheme=anubis", "--tries=100000"]]
+    "words",
+    [["crash", "--as-configured", *LONG_RECOVERY], ["attack", "--scheme=anubis", "--tries=100000"]],
 )
 def test_an_exploration_stops_wherever_it_is(tmp_path, words):
     with interrupted(tmp_path, *words, *SMALL):

@@ -22,7 +22,7 @@ SECONDS_FOR_A_BLOCK = 300
 _SHORT = "--set=workload.operations=2 --set=workload.warmup=0 --set=workload.footprint=1MiB"
 _SHORT += " --set=pub.size=4KiB"
 # What is appended to these commands of secnvm.
-SHRINKING = {"run|compare|crash|attack": _SHORT}
+SHRINKING = {"run|compare|crash|attack": _SHORT, "check": f"{_SHORT} --stop-early"}
 # A topology file gets the same through the defaults.
 TOPOLOGY = """\
 __import__("sst.secnvm")
@@ -38,6 +38,7 @@ SHRUNK = {
     r"^make test": f"make --directory='{ROOT}' --dry-run test",  # It is what runs this.
     r"(?<=^secnvm attack) (?!.*--tries)": " --tries 1 ",
     r"(?<=--tries )10": "1",
+    r"(?<=^secnvm soak --seconds )600": "0",
     r"--workload transactions": "--workload queue --workload btree",
     r"--set cores=64 --set core_groups=16 --set nvm\.channels=16": "--set core_groups=2",
     r"--workload standins": "--workload standin-astar",

@@ -75,7 +75,7 @@ def test_memoized_pads_on_nvm_recover_at_every_point(scheme):
         "workload.footprint": "32KiB",
         "workload.operations": 150,
     }
-    found = secnvm.crash(scheme, workload="random", settings=settings)
+    found = secnvm.crash(scheme, workload="random", settings=settings, as_configured=True)
     assert (found["contract"], found["first_failure"]) == ("any-instant", None)
     stats = found["run"]["stats"]
     assert min(stats["memo.read_updates"], stats["memo.relevels"], stats["memo.hits"]) > 0
