@@ -1,6 +1,6 @@
 """Builds the plug-in in tests/faults, and counts the seeds on which `check` catches each fault.
 
-The status is 1 unless every fault is caught on every seed, and every sound wrapper holds.
+The status is 1 unless those under [faults] are caught on every seed, and the others on none.
 """
 
 import argparse
@@ -51,7 +51,7 @@ def summary(findings: dict[int, str | None]) -> list[str]:
 
 def main() -> None:
     table = tomllib.loads((SOURCES / "faults.toml").read_text())
-    entries = table["faults"] | table["sound"]
+    entries = table["faults"] | table["sound"] | table["uncaught"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="entries of faults.toml; by default all")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])

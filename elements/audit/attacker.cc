@@ -7,7 +7,9 @@ namespace {
 
 template <class Contents>
 void flip_a_bit(Contents& contents, Random& random) {
-  const size_t bit = random.below(contents.size() * 8);
+  // A check that is one word short misses the end.
+  const size_t bits = contents.size() * 8;
+  const size_t bit = random.below(3) == 0 ? bits - 1 : random.below(bits);
   contents.set_bits(bit, 1, contents.bits(bit, 1) ^ 1U);
 }
 
@@ -110,6 +112,10 @@ std::vector<BlockWrite> Attacker::flip(BlockKind target, Random& random) const {
 
 std::vector<BlockWrite> Attacker::splice(BlockKind target, Random& random) const {
   const BlockWrite a = present(any_of(candidates(target, true), random));
+  if (target == BlockKind::data && scheme_.mac && random.below(2) == 0) {
+    if (std::vector<BlockWrite> changes = splice_tuples(a, random); !changes.empty())
+      return changes;
+  }
   const BlockWrite b = present(any_of(candidates(target, false), random));
   return {with_part_of(a, b, target), with_part_of(b, a, target)};
 }

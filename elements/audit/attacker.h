@@ -57,8 +57,9 @@ class Attacker {
   [[nodiscard]] std::vector<BlockWrite> replay(BlockKind target, Random& random) const;
   [[nodiscard]] std::vector<BlockWrite> replay_set(BlockKind target, Random& random) const;
 
-  // tuple_replay.cc
+  // tuples.cc
   [[nodiscard]] std::vector<BlockWrite> replay_tuple(BlockKind target, Random& random) const;
+  [[nodiscard]] std::vector<BlockWrite> splice_tuples(const BlockWrite& a, Random& random) const;
   [[nodiscard]] std::optional<Tuple> tuple_for(BlockNumber data, uint64_t instant) const;
   [[nodiscard]] Block plaintext_of(const Tuple& tuple) const;
   [[nodiscard]] std::vector<BlockWrite> blocks_of(const Tuple& tuple, BlockKind target) const;

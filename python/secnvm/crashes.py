@@ -1,6 +1,5 @@
 """Crashes a recorded run at chosen points, recovers each time, and gathers the verdicts."""
 
-import os
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
@@ -16,7 +15,8 @@ from secnvm.interrupts import child_at_work
 from secnvm.progress import counted
 from secnvm.recording import Recording
 from secnvm.replays import replay_command
-from secnvm.results import Document, failure_of
+from secnvm.restarts import carry_on
+from secnvm.results import Document
 
 SECOND_CRASHES = ("none", "sample", "all")
 
@@ -113,7 +113,7 @@ def _try_points(
         failure = verdict.failure
         if not failure and point in restarts:
             found.carried_on += 1
-            failure = _carry_on(recording, explorer)
+            failure = carry_on(recording, explorer)
         time_ns = verdict.recovery_seconds * 1e9
         if failure:
             found.failures += 1
@@ -155,25 +155,6 @@ def _chosen_points(
     if options.points is None or options.points >= len(points):
         return points
     return sample_points(points, explorer.commit_shapes(), options.points, recording.seed)
-
-
-def _carry_on(recording: Recording, explorer: _native.Explorer) -> Document | None:
-    """Starts each channel from its recovered state, and gives it the rest of the run."""
-    journal = str(recording.folder / f"recovered-by-{os.getpid()}")
-    explorer.write_recovered_journals(journal)
-    settings = {"boot.journal": journal, "audit.resume_ps": str(explorer.next_instant_ps)}
-    for channel in range(recording.channels):
-        if reason := failure_of(recording.audit(channel, settings)):
-            return {
-                "check": "carry-on",
-                "reason": f"after recovery, {reason}",
-                "channel": channel,
-                "block": None,
-                "symptoms": [],
-                "stale": [],
-                "second_crash": None,
-            }
-    return None
 
 
 def _describe(

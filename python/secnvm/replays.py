@@ -1,12 +1,14 @@
 """The command that repeats a crash or an attack exactly."""
 
 import shlex
+from functools import partial
 
-from secnvm import _native
+from secnvm import _native, plugins
 from secnvm.config import configure, trace_files
 from secnvm.definitions import Definition
 from secnvm.plan import RECORD_KEYS
 from secnvm.recording import Recording
+from secnvm.results import Document
 
 
 def replay_command(command: str, recording: Recording, *options: str) -> str:
@@ -27,6 +29,19 @@ def replay_command(command: str, recording: Recording, *options: str) -> str:
         if differs and key not in named_already:
             words.append(f"--set={key}={value}")
     return shlex.join([*words, "--as-configured", *options])
+
+
+def command_for(call: "partial[Document]") -> str:
+    """For a call of `crash` or `attack` that left no recording."""
+    options = dict(call.keywords)
+    scheme, machine, settings = call.args[0], options.pop("machine"), options.pop("settings")
+    for each in (scheme, machine):
+        settings = ({} if each.argument else each.preset.settings) | settings
+    options |= {"scheme": _nameable(scheme).argument, "machine": _nameable(machine).argument}
+    words = [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value]
+    words += [f"--plugin={path}" for path in plugins.loaded()]
+    words += [f"--set={key}={value}" for key, value in settings.items()]
+    return shlex.join(["secnvm", call.func.__name__, *words])
 
 
 def _nameable(definition: Definition) -> Definition:

@@ -17,6 +17,7 @@ from secnvm.examining import (
 )
 from secnvm.guarantees import Guarantees, guarantees_of
 from secnvm.plan import make_plan
+from secnvm.replays import command_for
 from secnvm.results import Document
 
 NOT_TRIED = "not tried"
@@ -35,15 +36,26 @@ class Bench:
 
 
 _ROOMY = dict.fromkeys(("counter_cache.size", "mac_cache.size", "tree_cache.size"), "16KiB")
+_ONE_CORE_64 = {"cores": "1", "block_bytes": "64"}
+# The quick ones come first, for those who stop early.
 BENCHES = (
-    Bench("tiny caches", "hashmap", {"mac_cache.size": "1KiB"}, points=2500, attacked=True),
+    # Writes of one block follow each other, and merge in a combining buffer of several blocks.
+    Bench(
+        "one hot page",
+        "random",
+        _ONE_CORE_64
+        | {"workload.footprint": "4KiB", "workload.store_share": "100%"}
+        | {"workload.operations": "300", "wpq.entries": "32"},
+    ),
     # Blocks stay dirty until something other than the cache has them written.
     Bench("roomy caches", "btree", _ROOMY | {"metadata_cache.size": "32KiB", "cores": "1"}),
+    Bench("every second crash", "queue", {"cores": "1"}, points=60, second_crash="all"),
+    # An old block's minor counter soon comes round again.
     Bench(
-        "64 B, two channels, aged",
-        "array",
-        {"block_bytes": "64", "nvm.channels": "2", "counters.age": "1000"},
-        points=600,
+        "1-bit minors",
+        "random",
+        _ONE_CORE_64 | {"counters.minor_bits": "1", "workload.footprint": "16KiB"},
+        points=300,
         attacked=True,
     ),
     # Few blocks, written again and again under a tree whose top is evicted too.
@@ -54,7 +66,24 @@ BENCHES = (
         | {"workload.footprint": "256KiB", "workload.operations": "300"},
         attacked=True,
     ),
-    Bench("every second crash", "queue", {"cores": "1"}, points=60, second_crash="all"),
+    Bench("tiny caches", "hashmap", {"mac_cache.size": "1KiB"}, points=2500, attacked=True),
+    Bench(
+        "two channels, aged",
+        "array",
+        {"block_bytes": "64", "nvm.channels": "2", "counters.age": "1000"},
+        points=600,
+        attacked=True,
+    ),
+    # Many counter blocks turn dirty, and then clean, and then leave.
+    Bench(
+        "large items, aged",
+        "array",
+        _ONE_CORE_64
+        | {"workload.transaction_size": "1KiB", "counters.age": "1000"}
+        | {"workload.operations": "200", "workload.warmup": "0"}
+        | {"counter_cache.size": "256B", "tree_cache.size": "512B"},
+        points=30,
+    ),
 )
 _RESTARTS = 6
 
@@ -85,7 +114,7 @@ _Reading = tuple[int, str | None, str | None]
 
 
 def _row(
-    test: str, where: str, trial: Callable[[], Document], read: Callable[[Document], _Reading]
+    test: str, where: str, trial: "partial[Document]", read: Callable[[Document], _Reading]
 ) -> Document:
     row: Document = {"test": test, "on": where, "tried": 0, "replay": None, "mechanisms": {}}
     try:
@@ -93,9 +122,9 @@ def _row(
     except InputError as error:  # A scheme may refuse one of the machines.
         return row | {"verdict": NOT_TRIED, "reason": str(error)}
     except RuntimeError as error:  # A policy has broken its header's contract.
-        return row | {"verdict": FAILED, "reason": str(error)}
+        return row | {"verdict": FAILED, "reason": str(error), "replay": command_for(trial)}
     tried, reason, replay = read(found)
-    reason = reason or found["run"]["failure"]
+    reason = found["run"]["failure"] or reason
     # An attack that the scheme never promised to stop fails `attack`, but not this.
     verdict = FAILED if reason else NOT_TRIED if found["verdict"] == NOTHING_TESTED else PASSED
     return row | {

@@ -27,7 +27,7 @@ def test_one_table_has_crashes_attacks_and_advice():
 
 @pytest.mark.parametrize("number", range(len(SCHEMES)), ids=SCHEMES)
 def test_every_scheme_holds_on_one_of_the_benches(number, monkeypatch):
-    monkeypatch.setattr(checking, "BENCHES", [trials.BENCHES[1 + number % 4]])
+    monkeypatch.setattr(checking, "BENCHES", [trials.BENCHES[number % 5]])
     found = secnvm.check(SCHEMES[number], stop_early=True)
     assert [row["reason"] for row in found["rows"] if row["verdict"] != "passed"] == []
     assert found["holds"]

@@ -1,5 +1,6 @@
-// The replay that only freshness can stop: a data block with the MAC and the counter block that
-// belong to it. The keys serve only to pick that set, which an attacker would find by trying.
+// Attacks that move a data block together with the MAC and the counter that belong to it. Only
+// freshness stops such a replay. The keys serve only to pick that set, which an attacker would find
+// by trying.
 #include "audit/attacker.h"
 
 namespace secnvm {
@@ -19,6 +20,31 @@ std::vector<BlockWrite> Attacker::replay_tuple(BlockKind target, Random& random)
     }
   }
   return {};
+}
+
+// With a block of the same counter, so that only the address in the MAC tells the two apart.
+std::vector<BlockWrite> Attacker::splice_tuples(const BlockWrite& a, Random& random) const {
+  const Layout& layout = scheme_.layout;
+  const auto counter_of = [&](BlockNumber data) {
+    return scheme_.counter_value(counters_in(present(layout.counter_of(data).block)), data);
+  };
+  std::vector<BlockNumber> alike;
+  for (const BlockNumber other : candidates(BlockKind::data, true)) {
+    if (other != a.block && counter_of(other) == counter_of(a.block)) alike.push_back(other);
+  }
+  if (alike.empty()) return {};
+  const BlockWrite b = present(any_of(alike, random));
+  std::vector<BlockWrite> changes = {with_part_of(a, b, BlockKind::data),
+                                     with_part_of(b, a, BlockKind::data)};
+  if (!scheme_.has_mac_blocks()) return changes;
+  for (const auto& [to, from] : {std::pair{a.block, b.block}, {b.block, a.block}}) {
+    const Slot slot = layout.mac_of(to);
+    const Slot source = layout.mac_of(from);
+    if (changes.back().block != slot.block) changes.push_back(present(slot.block));
+    set_mac_in(changes.back().contents, slot.index,
+               mac_in(present(source.block).contents, source.index));
+  }
+  return changes;
 }
 
 // The data block as it was at that instant, and its metadata whenever that agreed with it.
