@@ -106,7 +106,7 @@ void TreeUpdater::settle(BlockNumber block) {
 
 // In rounds, since writing a block back can make its parent dirty.
 void TreeUpdater::flush_if_idle() {
-  if (!flushing_ || jobs_.size() > 0) return;
+  if (!flushing_ || !jobs_.empty()) return;
   for (const BlockNumber block : store_.keys()) {
     const Resident* resident = store_.find(block);
     if (resident != nullptr && resident->dirty) write_back(block);

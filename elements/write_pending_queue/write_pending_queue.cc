@@ -52,7 +52,10 @@ class WritePendingQueue final : public Unit {
   void on_message(Port port, Message& message) override {
     if (knows_device_) return take(port, message);
     const auto* geometry = std::get_if<BankGeometry>(&message);
-    if (geometry == nullptr) return early_.push_back({port, std::move(message)});
+    if (geometry == nullptr) {
+      early_.emplace_back(port, std::move(message));
+      return;
+    }
     knows_device_ = true;
     if (geometry->banks > 0) {
       bank_map_.set_geometry(settings_, *geometry);

@@ -48,6 +48,14 @@ def try_attacks(recording: Recording, tries: int) -> Document:
     }
 
 
+def attacks_tried(rows: list[Document]) -> dict[str, bool]:
+    """For each kind and target: whether it got a try, while running or while off."""
+    tried: dict[str, bool] = defaultdict(bool)
+    for row in rows:
+        tried[f"{row['kind']} of {row['target']}"] |= row["tried"] > 0
+    return dict(tried)
+
+
 def _row(when: str, attack: _Attack, verdicts: list[_Verdict]) -> Document:
     counts = Counter(outcome for outcome, _ in verdicts)
     outcomes = {outcome: counts[outcome] for outcome in _OUTCOMES}

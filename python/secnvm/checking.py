@@ -1,5 +1,6 @@
 """`secnvm check`: holds a scheme to the guarantees that its policies declare."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from secnvm.config import Settings
@@ -39,18 +40,24 @@ def check(
     promised = guarantees_of(plan.config)
 
     rows: list[Document] = []
-    fired: dict[str, bool] = {}
+    fired: dict[str, bool] = defaultdict(bool)
+    struck: dict[str, bool] = defaultdict(bool)
     for row in (row for bench in BENCHES for row in trials(scheme, machine, own, bench)):
-        for name, did in row.pop("mechanisms").items():
-            fired[name] = fired.get(name, False) or did
+        for seen, member in ((fired, "mechanisms"), (struck, "attacks")):
+            for name, did in row.pop(member).items():
+                seen[name] |= did
         rows.append(row)
         if stop_early and row["verdict"] == FAILED:
             break
     failed = any(row["verdict"] == FAILED for row in rows)
-    tested = any(row["verdict"] == PASSED for row in rows)
+    tested = {row["test"] for row in rows} == {r["test"] for r in rows if r["verdict"] == PASSED}
+    untried = [name for name, did in sorted(fired.items()) if not did]
+    untried += [
+        name for name, did in struck.items() if not did and not promised.may_miss(name.split()[0])
+    ]
+    untried += [f"{row['test']} ({row['on']})" for row in rows if row["verdict"] == NOT_TRIED]
     if not failed and not stop_early:
         rows += _advice(Subject(scheme, machine, "hashmap", _LAWS_RUN | own))
-    untried = [name for name, did in sorted(fired.items()) if not did]
     return document(
         scheme=plan.scheme,
         machine=plan.machine,
@@ -59,6 +66,7 @@ def check(
         holds=tested and not failed,
         rows=rows,
         mechanisms=dict(sorted(fired.items())),
+        untried=untried,
     )
 
 

@@ -39,6 +39,8 @@ class Definition:
     preset: Preset = field(hash=False)  # With all that it inherits.
     # How a command line names it, which it cannot if it was made in Python.
     argument: str | None = field(compare=False)
+    # Those that the user set, here or in a base of their own.
+    own_keys: frozenset[str] = field(compare=False)
     files: Mapping[str, str] = field(compare=False)  # Its own and its bases', each with its role.
 
     _KIND: ClassVar[str]
@@ -85,7 +87,7 @@ class Definition:
             definition._read(read_source(path, cls._KIND), depth, path)
         else:
             name = known_name(cls._KIND, given, cls._BUILT_IN)
-            definition._fill(name, cls._BUILT_IN[name], name, {})
+            definition._fill(name, cls._BUILT_IN[name], name, {}, frozenset())
         return definition
 
     def _read(self, source: Source, depth: int, file: Path | None = None) -> None:
@@ -109,16 +111,30 @@ class Definition:
                 raise InputError(
                     f"the bases go round in a circle, or more than {_MOST_BASES} deep"
                 ) from None
-        settings = base.preset.settings | self._own_settings(source, members.get("set", {}))
+        chosen = self._own_settings(source, members.get("set", {}))
+        settings = base.preset.settings | chosen
         origin = f"{source.name or 'Python'}, based on {base.name}"
         preset = Preset(summary, origin, settings, base.preset.caveat)
         own = {os.path.realpath(file): f"the file of the {self._KIND} '{name}'"} if file else {}
-        self._fill(name, preset, _as_argument(file) if file else None, {**base.files, **own})
+        self._fill(
+            name,
+            preset,
+            _as_argument(file) if file else None,
+            {**base.files, **own},
+            base.own_keys.union(chosen),
+        )
 
     def _fill(
-        self, name: str, preset: Preset, argument: str | None, files: Mapping[str, str]
+        self,
+        name: str,
+        preset: Preset,
+        argument: str | None,
+        files: Mapping[str, str],
+        own_keys: frozenset[str],
     ) -> None:
-        vars(self).update(name=name, preset=preset, argument=argument, files=files)
+        vars(self).update(
+            name=name, preset=preset, argument=argument, files=files, own_keys=own_keys
+        )
 
     def _own_name(self, given: object) -> str:
         name = _line_of_text("name", given)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from secnvm.attacks import require_tries, try_attacks
+from secnvm.attacks import attacks_tried, require_tries, try_attacks
 from secnvm.config import Config, Settings, Traces
 from secnvm.crashes import Exploration, explore
 from secnvm.definitions import Named
@@ -57,10 +57,10 @@ def crash(
         plan = make_plan(scheme, machine, workload, files, {**SHORT_RUN, **(settings or {})})
         strained = _strain_for(plan, settings, chosen, as_configured)
         found = _examined(partial(explore, options=options), changed(plan, strained), chosen)
+        found["strained"] = strained
         if strained:
             _time_recovery(found, plan, options, chosen)
-        tested = found["last_point_ps"] > 0
-        return _judged(found, strained, tested, found["failures"], found["last_point_ps"])
+        return _judged(found, found["last_point_ps"] > 0, found["failures"], [])
 
     return with_unread_warning(with_pipes_saved(traces, settings, work), settings)
 
@@ -93,10 +93,10 @@ def attack(
         found = _examined(
             partial(try_attacks, tries=tries), changed(plan, strained | ending), chosen
         )
-        tested = any(row["tried"] for row in found["attacks"])
-        return _judged(
-            found, strained, tested, found["missed"] or found["failures"] or found["leak"]
-        )
+        tried = attacks_tried(found["attacks"])
+        failed = found["missed"] or found["failures"] or found["leak"]
+        gaps = [name for name, was in tried.items() if not was]
+        return _judged(found | {"strained": strained}, any(tried.values()), failed, gaps)
 
     return with_unread_warning(with_pipes_saved(traces, settings, work), settings)
 
@@ -129,25 +129,28 @@ def _examined(examine: Callable[[Recording], Document], plan: Plan, engine: Engi
 
 def _time_recovery(found: Document, plan: Plan, options: Exploration, engine: Engine) -> None:
     """On the machine as configured, since a strained one's recovery has next to nothing to do."""
+    found["slowest_recovery"] = None
+    if found["failures"] or found["run"]["failure"]:
+        return
     points, at = (None, "last") if options.at is not None else (_TIMED_POINTS, None)
     sample = Exploration(points, at, options.anywhere, "none", 0)
     unnamed = changed(plan, dict.fromkeys(RECORD_KEYS, ""))
     timed = _examined(partial(explore, options=sample), unnamed, engine)
-    found["slowest_recovery"] = timed["slowest_recovery"]
+    found |= {"slowest_recovery": timed["slowest_recovery"], "timed_run": timed["run"]}
     found["warnings"] += timed["warnings"] if timed["commits"] else []
     found["unread_keys"] = [key for key in found["unread_keys"] if key in timed["unread_keys"]]
     # With one point asked for, the other machine's last is none of the user's business.
-    if options.at is None and not found["failures"]:
-        found |= {name: timed[name] for name in ("failures", "first_failure")}
+    if timed["run"]["failure"] or (timed["failures"] and options.at is None):
+        found |= timed | {"strained": {}}
 
 
-def _judged(
-    found: Document, strained: Config, tested: bool, failed: object, until_ps: float = float("inf")
-) -> Document:
+def _judged(found: Document, tested: bool, failed: object, gaps: list[str]) -> Document:
+    """An attack replays the whole run, so all that fired in it counts."""
+    until_ps = found.get("last_point_ps", float("inf"))
     fired = {
         name: first is not None and first <= until_ps
         for name, first in found["run"]["mechanisms"].items()
     }
-    untried = [name for name, did in fired.items() if not did]
+    untried = [name for name, did in fired.items() if not did] + gaps
     verdict = verdict_of(bool(failed or found["run"]["failure"]), tested, untried)
-    return found | {"verdict": verdict, "strained": strained, "mechanisms": fired}
+    return found | {"verdict": verdict, "mechanisms": fired, "untried": untried}

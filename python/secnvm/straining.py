@@ -8,12 +8,10 @@ from dataclasses import replace
 
 from secnvm import _native
 from secnvm.config import Config, whole_number
-from secnvm.definitions import Definition
 from secnvm.engine import Engine
 from secnvm.execution import execute
 from secnvm.graph import build_graph
 from secnvm.plan import RECORD_KEYS, Plan
-from secnvm.presets import MACHINES, SCHEMES
 from secnvm.results import Document
 
 _CACHE_BLOCKS = {
@@ -53,14 +51,11 @@ _STEPS: tuple[tuple[Config, dict[str, int]], ...] = (
     (_LONGER | _AGED | _SCATTERED, _TINY_CACHES),
     (_LONGER | _AGED | _SMALL_HEAP, _TINY_CACHES),
 )
-_BUILT_IN = {
-    item for preset in (*MACHINES.values(), *SCHEMES.values()) for item in preset.settings.items()
-}
 
 
 def strain(plan: Plan, chosen_keys: set[str], engine: Engine) -> Config:
     """The keys to change. Those that the user chose, or put in a file of their own, are kept."""
-    kept = chosen_keys | _own_keys(plan.scheme_definition) | _own_keys(plan.machine_definition)
+    kept = chosen_keys | plan.scheme_definition.own_keys | plan.machine_definition.own_keys
     best: tuple[int, Config] | None = None
     for changes in _candidates(plan, kept):
         result = execute(changed(plan, changes | dict.fromkeys(RECORD_KEYS, "")), engine)
@@ -75,10 +70,6 @@ def strain(plan: Plan, chosen_keys: set[str], engine: Engine) -> Config:
 def changed(plan: Plan, changes: Config) -> Plan:
     config = _native.canonical(plan.config | changes)
     return replace(plan, config=config, graph=build_graph(config))
-
-
-def _own_keys(definition: Definition) -> set[str]:
-    return {item[0] for item in definition.preset.settings.items() if item not in _BUILT_IN}
 
 
 def _candidates(plan: Plan, kept: set[str]) -> Iterator[Config]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from secnvm.attacks import attacks_tried
 from secnvm.config import Config
 from secnvm.definitions import Machine, Scheme
 from secnvm.errors import InputError
@@ -90,9 +91,13 @@ _RESTARTS = 6
 
 def trials(scheme: Scheme, machine: Machine, own: Config, bench: Bench) -> Iterator[Document]:
     """A row for the crashes, and perhaps one for the attacks. `own` are the user's keys."""
-    promised = guarantees_of(make_plan(scheme, machine, None, (), own).config)
     # The user's keys win, and so do those that define the scheme.
-    settings = {k: v for k, v in bench.settings.items() if k not in scheme.preset.settings} | own
+    config = make_plan(scheme, machine, None, (), own).config
+    kept = {*scheme.preset.settings, *machine.own_keys}
+    if config["core_groups"] != "1":  # Each group needs a core.
+        kept.add("cores")
+    settings = {key: value for key, value in bench.settings.items() if key not in kept} | own
+    promised = guarantees_of(config)
     workload = None if "workload" in own or "trace.files" in own else bench.workload
     crashed = partial(crash, scheme, machine=machine, workload=workload, carry_on=_RESTARTS)
     where = f"{workload or own.get('workload', 'the trace')}, {bench.name}"
@@ -116,7 +121,14 @@ _Reading = tuple[int, str | None, str | None]
 def _row(
     test: str, where: str, trial: "partial[Document]", read: Callable[[Document], _Reading]
 ) -> Document:
-    row: Document = {"test": test, "on": where, "tried": 0, "replay": None, "mechanisms": {}}
+    row: Document = {
+        "test": test,
+        "on": where,
+        "tried": 0,
+        "replay": None,
+        "mechanisms": {},
+        "attacks": {},
+    }
     try:
         found = trial()
     except InputError as error:  # A scheme may refuse one of the machines.
@@ -133,6 +145,7 @@ def _row(
         "reason": reason,
         "replay": (replay or found["replay"]) if reason else None,
         "mechanisms": found["mechanisms"],
+        "attacks": attacks_tried(found.get("attacks", [])),
     }
 
 

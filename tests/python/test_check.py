@@ -46,6 +46,15 @@ def test_a_scheme_is_held_only_to_what_it_promises():
     assert found["holds"]
 
 
+def test_a_machine_that_the_scheme_refuses_is_no_pass(monkeypatch):
+    refused = trials.Bench("odd", "queue", {"wpq.entries": "1"})
+    monkeypatch.setattr(checking, "BENCHES", [refused])
+    assert secnvm.check("secpm", stop_early=True)["verdict"] == "nothing tested"
+    monkeypatch.setattr(checking, "BENCHES", [trials.BENCHES[0], refused])
+    found = secnvm.check("secpm", stop_early=True)
+    assert (found["verdict"], found["untried"][-1]) == ("passed in part", "crashes (queue, odd)")
+
+
 def test_a_broken_law_is_advice_and_no_failure(monkeypatch):
     monkeypatch.setattr(checking, "BENCHES", trials.BENCHES[1:2])
     monkeypatch.setattr(checking, "LAWS", {"mine": lambda _: [Finding("x", 0.5, 0.1)]})

@@ -58,11 +58,11 @@ def test_a_pass_that_left_a_mechanism_untried_says_so():
 
 def test_sizes_that_the_user_set_are_kept_and_the_others_are_printed(tmp_path):
     machine = tmp_path / "mine.toml"
-    machine.write_text('base = "scue"\n[set]\n"l2.size" = "64KiB"\n')
+    machine.write_text('base = "scue"\n[set]\n"l2.size" = "512KiB"\n')  # As its base has it.
     words = ["crash", "--scheme=thoth", f"--machine={machine}", "--set=pub.size=64MiB", "--at=last"]
     found = document(*words)
     config, strained = found["run"]["config"], found["strained"]
-    assert (config["pub.size"], config["l2.size"]) == ("64MiB", "64KiB")
+    assert (config["pub.size"], config["l2.size"]) == ("64MiB", "512KiB")
     assert not strained.keys() & {"pub.size", "l2.size", "counter_cache.size"}
     assert config["metadata_cache.size"] == strained["metadata_cache.size"] == "2KiB"
     assert not found["mechanisms"]["wrap of the PUB"]
@@ -74,6 +74,7 @@ def test_a_recoverys_time_is_that_of_the_machine_as_configured():
         secnvm.crash("thoth", at="last", carry_on=0, as_configured=each) for each in (False, True)
     )
     assert strained["strained"]["pub.size"] == "512B"
+    assert strained["timed_run"]["config"] == configured["run"]["config"]
     assert strained["slowest_recovery"] == configured["slowest_recovery"]
     # 80% of 64 MiB, in blocks of 128 bytes.
     assert configured["slowest_recovery"]["reads"]["pub"] == pytest.approx(0.8 * 2**19, abs=2)

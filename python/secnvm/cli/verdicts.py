@@ -26,7 +26,7 @@ def crash_text(document: Document) -> str:
     if document["first_failure"]:
         parts.append(_failure(document["first_failure"]))
     elif document["slowest_recovery"]:
-        parts.append(_recovery(document["slowest_recovery"], bool(document["strained"])))
+        parts.append(_recovery(document["slowest_recovery"], document.get("timed_run")))
     return "\n\n".join([*parts, _verdict(document)])
 
 
@@ -73,7 +73,7 @@ def _remark(row: Document) -> str:
 
 def _verdict(document: Document) -> str:
     fired = [name for name, did in document["mechanisms"].items() if did]
-    untried = [name for name, did in document["mechanisms"].items() if not did]
+    untried = document["untried"]
     lines = [wrapped(f"Mechanisms tried: {', '.join(fired)}.", "", "  ")] if fired else []
     gap = f" Never tried: {', '.join(untried)}." if untried else ""
     return "\n".join([*lines, wrapped(f"Verdict: {document['verdict']}.{gap}", "", "  ")])
@@ -81,10 +81,13 @@ def _verdict(document: Document) -> str:
 
 def _title(what: str, document: Document) -> str:
     run, strained = document["run"], document["strained"]
-    length = f", {run['config']['workload.operations']:,} operations" if run["workload"] else ""
-    title = heading(f"{what}: {scheme_name(run)} on {input_name(run)}{length}", run)
+    title = heading(f"{what}: {scheme_name(run)} on {input_name(run)}{_length(run)}", run)
     sizes = " ".join(f"{key}={value}" for key, value in strained.items())
     return f"{title}\n{wrapped(sizes, 'Strained to: ', '  ')}" if strained else title
+
+
+def _length(run: Document) -> str:
+    return f", {run['config']['workload.operations']:,} operations" if run["workload"] else ""
 
 
 def _failure(failure: Document) -> str:
@@ -99,13 +102,14 @@ def _failure(failure: Document) -> str:
     return "\n".join([*lines, "Replay it with:", f"  {failure['replay']}"])
 
 
-def _recovery(recovery: Document, strained: bool) -> str:
+def _recovery(recovery: Document, timed_run: Document | None) -> str:
     traffic = [
         [f"NVM {direction}", *(short_count(recovery[direction][kind]) for kind in KINDS)]
         for direction in ("reads", "writes")
     ]
     time = duration(recovery["time_ns"])
     title = f"The slowest recovery, at point {recovery['point']}, takes {time}:"
-    if strained:
-        title = f"On the machine as configured, the slowest recovery in a sample takes {time}:"
+    if timed_run:
+        where = f"On the machine as configured{_length(timed_run)}"
+        title = wrapped(f"{where}, the slowest recovery in a sample takes {time}:", "", "")
     return f"{title}\n{table(['blocks', *KINDS], traffic, labels=1)}"

@@ -42,7 +42,7 @@ def of_result(result: Record) -> tuple[Place, Run]:
 
 def of_crashes(crashes: Record) -> tuple[Place, Run]:
     """Only the findings: the run behind them is too short for its own numbers to be of use."""
-    place, run = of_result(member(crashes, "run", dict))
+    place, run = of_result(member(crashes, "timed_run" if "timed_run" in crashes else "run", dict))
     if run.failure:
         return place, run
     for name, kind in (("points", int), ("failures", int), ("contract", str)):
