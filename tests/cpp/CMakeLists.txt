@@ -12,3 +12,9 @@ target_link_libraries(secnvm_tests PRIVATE secnvm::model GTest::gtest_main)
 target_compile_options(secnvm_tests PRIVATE -O0)
 unity_by_folder(secnvm_tests ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME secnvm_tests COMMAND secnvm_tests)
+
+# The seeded faults are a project of their own. This is never built, but shows them to clang-tidy.
+file(GLOB fault_sources CONFIGURE_DEPENDS ../faults/*.cc)
+add_library(seeded_faults OBJECT EXCLUDE_FROM_ALL ${fault_sources})
+target_link_libraries(seeded_faults PRIVATE secnvm::model)
+set_target_properties(seeded_faults PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
