@@ -60,7 +60,9 @@ def test_a_stand_in_has_the_rates_of_its_row():
 )
 def test_the_points_of_the_contract_recover(scheme, workload, more):
     settings = {"workload.operations": 4, "workload.footprint": "1MiB"} | more
-    found = secnvm.crash(scheme, machine="plp", workload=workload, settings=settings)
+    found = secnvm.crash(
+        scheme, machine="plp", workload=workload, settings=settings, as_configured=True
+    )
     assert found["first_failure"] is None
     counted = found["run"]["stats"]
     assert found["points"] > counted["requests.epochs"] > 0

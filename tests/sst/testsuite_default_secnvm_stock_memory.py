@@ -186,8 +186,11 @@ class StockMemory(SecnvmCase):
 
     def test_a_key_of_the_built_in_device_brings_a_warning(self):
         settings = {"nvm.timing": "simpleMem", "nvm.write_latency": "1us", "workload.operations": 1}
-        call = f"import sst.secnvm\nsst.secnvm.add_machine('insecure', settings={settings})\n"
-        self.assertIn("no effect: nvm.write_latency\n", self.sst(self.write("t.py", call)).stderr)
+        topology = self.folder / "mine.py"
+        topology.write_text(
+            f"import sst.secnvm\nsst.secnvm.add_machine('insecure', settings={settings})\n"
+        )
+        self.assertIn("no effect: nvm.write_latency\n", self.sst(topology).stderr)
 
     def test_the_manuals_map_and_example_are_right(self):
         manual = (ROOT / "docs" / "stock-memory.md").read_text(encoding="utf-8")
