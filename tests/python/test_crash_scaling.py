@@ -78,14 +78,14 @@ def test_a_sample_finds_the_one_overflow_of_a_run(tmp_path, monkeypatch):
     blocks = [*range(64, 264), 0, 0, 0, 0, *range(264, 364)]
     trace = tmp_path / "trace"
     trace.write_text("".join(f"W {64 * at:#x}\nF {64 * at:#x}\nS\n" for at in blocks))
-    real, tried = crashes._carry_on, tmp_path / "tried"
+    real, tried = crashes.carry_on, tmp_path / "tried"
 
     def noting(recording, explorer):
         with tried.open("a") as file:
             print(explorer.last_commits[-1:], file=file)
         return real(recording, explorer)
 
-    monkeypatch.setattr(crashes, "_carry_on", noting)
+    monkeypatch.setattr(crashes, "carry_on", noting)
     settings = {"block_bytes": 64, "counters.minor_bits": 2}
     found = secnvm.crash("triad", traces=trace, settings=settings, points=6, carry_on=6)
     assert (found["points"], found["failures"]) == (6, 0)
@@ -108,7 +108,7 @@ def test_any_number_of_workers_finds_the_same(scheme, options, monkeypatch):
         monkeypatch.setenv(CRASH_WORKERS, str(workers))
         settings = BRIEF | strained(64) | {"nvm.channels": 2}
         found = secnvm.crash(scheme, workload="hashmap", settings=settings, **options)
-        return found | {"host": None, "run": None}
+        return found | {"host": None, "run": None, "timed_run": None}
 
     alone = found_by(1)
     assert alone["points"] >= 50
