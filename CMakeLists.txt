@@ -37,12 +37,17 @@ add_library(secnvm_compression INTERFACE)
 target_include_directories(secnvm_compression SYSTEM INTERFACE ${ZSTD_INCLUDE_DIR})
 target_link_libraries(secnvm_compression INTERFACE ZLIB::ZLIB LibLZMA::LibLZMA ${ZSTD_LIBRARY})
 
+# An include names a part and not its layer, as in "kernel/unit.h".
+set(grouped_layers base checking controller cpu)
+list(TRANSFORM grouped_layers PREPEND ${PROJECT_SOURCE_DIR}/elements/)
+set(include_roots ${PROJECT_SOURCE_DIR}/elements ${grouped_layers})
+
 # Units and policies register themselves, so a new file is all that one needs. An object library
 # keeps the linker from dropping files that nothing refers to.
 file(GLOB_RECURSE model_sources CONFIGURE_DEPENDS elements/*.cc)
 list(FILTER model_sources EXCLUDE REGEX "/elements/hosts/(sst/|python/|plugins.cc)")
 add_library(secnvm_model OBJECT ${model_sources})
-target_include_directories(secnvm_model PUBLIC elements)
+target_include_directories(secnvm_model PUBLIC ${include_roots})
 target_link_libraries(secnvm_model PUBLIC OpenSSL::Crypto secnvm_compression)
 # Otherwise position-independent code makes each call through a table, and inlines few.
 target_compile_options(secnvm_model PRIVATE -fno-semantic-interposition)
@@ -54,7 +59,7 @@ if(SECNVM_GCC_TUNING AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
   target_compile_options(secnvm_model PRIVATE -mstringop-strategy=libcall)
 endif()
 target_link_options(secnvm_model INTERFACE $<$<PLATFORM_ID:Linux>:LINKER:-Bsymbolic-functions>)
-unity_by_folder(secnvm_model ${PROJECT_SOURCE_DIR}/elements)
+unity_by_folder(secnvm_model ${include_roots})
 
 include(SharedModel)
 include(Catalog)

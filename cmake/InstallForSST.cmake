@@ -7,9 +7,9 @@ function(install_for_sst)
   set(tests_dir ${CMAKE_INSTALL_DATADIR}/secnvm/tests)
   set(component ${SECNVM_SST_COMPONENT})
 
-  file(GLOB python_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/python/secnvm/*.py)
   install(TARGETS ${ARGN} LIBRARY DESTINATION ${library_dir} ${component})
-  install(FILES ${python_files} DESTINATION ${library_dir} ${component})
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/python/secnvm/ DESTINATION ${library_dir} ${component}
+          FILES_MATCHING PATTERN *.py REGEX "/secnvm/(.*__pycache__|cmake|include|libexec)$" EXCLUDE)
   install(FILES ${PROJECT_SOURCE_DIR}/include/secnvm_persist.h
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${component})
   install(FILES ${PROJECT_SOURCE_DIR}/tests/sst/installed/testsuite_default_secnvm.py

@@ -6,8 +6,9 @@ function(install_model folder)
   install(TARGETS secnvm_shared LIBRARY DESTINATION ${folder} ${ARGN})
   install(TARGETS secnvm_catalog RUNTIME DESTINATION ${folder}/libexec ${ARGN})
   install(FILES ${SECNVM_CATALOG} DESTINATION ${folder} ${ARGN})
-  install(DIRECTORY ${PROJECT_SOURCE_DIR}/elements/ DESTINATION ${folder}/include ${ARGN}
-          FILES_MATCHING PATTERN *.h PATTERN hosts EXCLUDE)
+  list(TRANSFORM grouped_layers APPEND / OUTPUT_VARIABLE parts)
+  install(DIRECTORY ${parts} ${PROJECT_SOURCE_DIR}/elements/policies
+          DESTINATION ${folder}/include ${ARGN} FILES_MATCHING PATTERN *.h)
   install(FILES ${PROJECT_BINARY_DIR}/package/secnvmConfig.cmake
                 ${PROJECT_BINARY_DIR}/package/secnvmConfigVersion.cmake
                 ${PROJECT_SOURCE_DIR}/cmake/AddPlugin.cmake

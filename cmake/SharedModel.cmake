@@ -15,7 +15,7 @@ add_library(secnvm_shared SHARED ${PROJECT_SOURCE_DIR}/elements/hosts/plugins.cc
 add_library(secnvm::model ALIAS secnvm_shared)
 target_link_libraries(secnvm_shared PRIVATE secnvm_model ${CMAKE_DL_LIBS}
                                     PUBLIC OpenSSL::Crypto secnvm_compression)
-target_include_directories(secnvm_shared PUBLIC ${PROJECT_SOURCE_DIR}/elements)
+target_include_directories(secnvm_shared PUBLIC ${include_roots})
 target_compile_definitions(secnvm_shared PRIVATE SECNVM_HEADERS="${headers_digest}")
 # SST would take any lib*.so in its folder for an element library.
 set_target_properties(secnvm_shared PROPERTIES OUTPUT_NAME secnvm_model PREFIX "" SUFFIX .so)

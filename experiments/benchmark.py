@@ -20,8 +20,8 @@ from typing import Any
 
 from tabulate import tabulate
 
-from secnvm.presets import SCHEMES
-from secnvm.sst_engine import sst_command, unavailable
+from secnvm.configuration.presets import SCHEMES
+from secnvm.running.sst_engine import sst_command, unavailable
 
 Settings = dict[str, str | int]
 Row = tuple[str, str, str, str]

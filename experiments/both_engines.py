@@ -3,7 +3,7 @@
 import sys
 
 import secnvm
-from secnvm.sst_engine import unavailable
+from secnvm.running.sst_engine import unavailable
 
 SHORT = {"workload.operations": 200, "workload.footprint": "1MiB"}
 

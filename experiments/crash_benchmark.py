@@ -12,10 +12,10 @@ from pathlib import Path
 from tabulate import tabulate
 
 import secnvm
-from secnvm.engine import choose_engine
-from secnvm.plan import make_plan
-from secnvm.presets import DEFAULT_MACHINE
-from secnvm.recording import Recording, record
+from secnvm.checks.recording import Recording, record
+from secnvm.configuration.presets import DEFAULT_MACHINE
+from secnvm.running.engine import choose_engine
+from secnvm.running.plan import make_plan
 
 CAPACITIES = ("16MiB", "1GiB", "32GiB", "1TiB", "64TiB")
 SMALL_PUB = {"pub.size": "2KiB"}

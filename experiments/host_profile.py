@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmark import on_trace, under_prospero, write_trace
 from tabulate import tabulate
 
-from secnvm.sst_engine import unavailable
+from secnvm.running.sst_engine import unavailable
 
 # The first pattern that matches a sample's "library symbol" takes it.
 PARTS = {

@@ -6,7 +6,7 @@ from statistics import median
 
 from tabulate import tabulate
 
-from secnvm.laws import LAWS, Finding, Subject
+from secnvm.checks.laws import LAWS, Finding, Subject
 
 # Each machine's schemes, its workloads, and the operations of a core at a length of 1.
 PAPERS = {

@@ -18,9 +18,9 @@ from typing import Any
 
 from tabulate import tabulate
 
-from secnvm.config import configure
+from secnvm.configuration.config import configure
 from secnvm.graph import Graph, build_graph
-from secnvm.sst_engine import read_outcome, sst_command, unavailable, write_topology
+from secnvm.running.sst_engine import read_outcome, sst_command, unavailable, write_topology
 
 CORES_PER_CHANNEL = 4
 CHANNELS = (1, 2, 4, 8, 16)

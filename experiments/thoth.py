@@ -13,7 +13,7 @@ import sst
 
 # This clone's package. Where SST knows the library, `from sst.secnvm import add_machine` will do.
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "python"))
-from secnvm.sst_topology import add_machine
+from secnvm.topologies.topology import add_machine
 
 # The names and keys are those of `secnvm run`. Each unit becomes one SST component.
 # The PUB is far smaller than the paper's, so that it turns over in so short a run.

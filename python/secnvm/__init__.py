@@ -4,11 +4,11 @@ Each command of `secnvm` is a function here, and returns the document that `--js
 
 To find your way in the source:
 
-- a run goes from api through definitions and config to a plan, whose graph an engine runs;
-- crashes and attacks work on a recording of a run;
-- sst_engine starts SST, and the other sst_* modules build a graph inside SST's own interpreter.
-  They and all that they import lie in this folder itself, and need only the standard library;
-- cli/ is the command line, and each other folder is one command or option.
+- a run goes from api through configuration/ to a plan, whose graph an engine of running/ runs;
+- checks/ crashes and attacks a recording of a run;
+- topologies/ builds a graph inside SST's own interpreter. It and all that it imports need only the
+  standard library;
+- cli/ is the command line, system/ is the computer, and each other folder is one command or option.
 """
 
 from importlib import import_module
@@ -27,14 +27,14 @@ if TYPE_CHECKING:
         trace_convert,
         trace_info,
     )
-    from secnvm.catalog import load_plugins
-    from secnvm.checking import check
-    from secnvm.definitions import Machine, Scheme
-    from secnvm.examining import attack, crash
-    from secnvm.plugins import cmake_dir
+    from secnvm.checks.checking import check
+    from secnvm.checks.examining import attack, crash
+    from secnvm.checks.soaking import soak
+    from secnvm.configuration.catalog import load_plugins
+    from secnvm.configuration.definitions import Machine, Scheme
+    from secnvm.configuration.plugins import cmake_dir
     from secnvm.recorder.record import record
     from secnvm.reproduction.command import reproduce
-    from secnvm.soaking import soak
     from secnvm.surveys.command import survey
     from secnvm.sweeps.command import sweep
 
@@ -64,16 +64,16 @@ __all__ = [
 
 # The modules of those that are not in secnvm.api.
 _HOMES = {
-    "Machine": "definitions",
-    "Scheme": "definitions",
-    "attack": "examining",
-    "check": "checking",
-    "cmake_dir": "plugins",
-    "crash": "examining",
-    "load_plugins": "catalog",
+    "Machine": "configuration.definitions",
+    "Scheme": "configuration.definitions",
+    "attack": "checks.examining",
+    "check": "checks.checking",
+    "cmake_dir": "configuration.plugins",
+    "crash": "checks.examining",
+    "load_plugins": "configuration.catalog",
     "record": "recorder.record",
     "reproduce": "reproduction.command",
-    "soak": "soaking",
+    "soak": "checks.soaking",
     "survey": "surveys.command",
     "sweep": "sweeps.command",
 }
@@ -82,7 +82,7 @@ _HOMES = {
 # SST's interpreter imports this package too, and may be unable to load the native module.
 def __getattr__(name: str) -> object:
     if name == "__version__":
-        return import_module("secnvm.catalog").VERSION
+        return import_module("secnvm.configuration.catalog").VERSION
     if name in __all__:
         return getattr(import_module(f"secnvm.{_HOMES.get(name, 'api')}"), name)
     raise AttributeError(f"module 'secnvm' has no attribute {name!r}")

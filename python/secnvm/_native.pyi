@@ -3,10 +3,10 @@
 from typing import Any, Literal
 
 from secnvm.graph import Graph
-from secnvm.outcome import Outcome
+from secnvm.running.outcome import Outcome
 
 def load_plugin(path: str, /) -> None:
-    """Ends the process if the plug-in is refused; see secnvm.plugins."""
+    """Ends the process if the plug-in is refused; see secnvm.configuration.plugins."""
 
 def canonical(settings: dict[str, str], /) -> dict[str, str]:
     """Checks each value by itself, and gives the one spelling that results use."""
@@ -52,7 +52,7 @@ class Verdict:
     def recovery_cost(self) -> dict[str, Any]: ...
 
 class Explorer:
-    """Winds a recorded run forward; see elements/explorer/explorer.h."""
+    """Winds a recorded run forward; see elements/checking/explorer/explorer.h."""
 
     def __init__(self, settings: WatchedSettings, workload_cores: int, /) -> None: ...
     @property

@@ -7,18 +7,25 @@ import os
 from collections.abc import Iterable
 from copy import deepcopy
 
-from secnvm.catalog import PARAMETERS, STATISTICS, UNIT_TYPES
-from secnvm.config import Settings, TracePath, Traces, trace_paths
-from secnvm.definitions import Machine, Named, Scheme
-from secnvm.engine import Engine, choose_engine
+from secnvm.configuration.catalog import PARAMETERS, STATISTICS, UNIT_TYPES
+from secnvm.configuration.config import Settings, TracePath, Traces, trace_paths
+from secnvm.configuration.definitions import Machine, Named, Scheme
+from secnvm.configuration.presets import (
+    DEFAULT_MACHINE,
+    MACHINES,
+    SCHEMES,
+    spelled_out,
+    workload_names,
+)
+from secnvm.configuration.settings import chosen_keys
 from secnvm.errors import InputError, known_name
-from secnvm.execution import execute
 from secnvm.pictures.plot import plot as plot
 from secnvm.pictures.plot import prepare_folder
-from secnvm.pipes import with_pipes_saved
-from secnvm.plan import RECORD_KEYS, Plan, contract_of, make_plan, policies
-from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, spelled_out, workload_names
-from secnvm.results import (
+from secnvm.running.engine import Engine, choose_engine
+from secnvm.running.execution import execute
+from secnvm.running.pipes import with_pipes_saved
+from secnvm.running.plan import RECORD_KEYS, Plan, contract_of, make_plan, policies
+from secnvm.running.results import (
     Document,
     document,
     means,
@@ -26,9 +33,8 @@ from secnvm.results import (
     unread_warnings,
     with_unread_warning,
 )
-from secnvm.settings import chosen_keys
-from secnvm.traces import trace_convert as trace_convert
-from secnvm.traces import trace_info as trace_info
+from secnvm.running.traces import trace_convert as trace_convert
+from secnvm.running.traces import trace_info as trace_info
 
 
 def schemes(schemes: Named | Iterable[Named] = ()) -> Document:
@@ -49,7 +55,7 @@ def schemes(schemes: Named | Iterable[Named] = ()) -> Document:
 
 def doctor() -> Document:
     """Each optional piece: whether it was `found`, a `detail`, what it `allows`, and a `remedy`."""
-    from secnvm.checkup import optional_pieces
+    from secnvm.system.checkup import optional_pieces
 
     return document(pieces=optional_pieces())
 

@@ -3,19 +3,19 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from secnvm.catalog import PARAMETERS, UNIT_TYPES
-from secnvm.config import Config, whole_number
+from secnvm.configuration.catalog import PARAMETERS, UNIT_TYPES
+from secnvm.configuration.config import Config, whole_number
 from secnvm.errors import InputError, known_name, quoted
 
 # Within a channel, latency belongs to the units; a link takes the least time that it can.
 _ON_CHIP = "1ps"
 
-# The unit for each nvm.timing that runs on both engines. The others need SST.
-# What sst_ariel and sst_caches make into parameters of SST's own components.
+# What topologies/ makes into parameters of SST's own components.
 ARIEL_KEYS = frozenset({"core.issue_width", "core.load_queue"})
 STOCK_CACHE_KEYS = frozenset(
     f"{level}.{key}" for level in ("l1", "l2", "llc") for key in ("size", "ways", "latency")
 )
+# The unit for each nvm.timing that runs on both engines. The others need SST.
 OWN_DEVICES = {"builtin": "Nvm", "ddr4": "Ddr4"}
 
 # What runs a core group: the unit itself, or under SST an Ariel with stock caches.

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from secnvm.catalog import PARAMETERS
+from secnvm.configuration.catalog import PARAMETERS
 
 _UNITS = {
     "": {"": 1},

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import secnvm
-from secnvm.catalog import PARAMETERS
-from secnvm.plan import make_plan
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.running.plan import make_plan
 from support import COMMAND, ENGINES, refusal
 
 RUN = "run --scheme thoth"

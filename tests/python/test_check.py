@@ -5,9 +5,9 @@ import shlex
 import pytest
 
 import secnvm
-from secnvm import checking, soaking, trials
-from secnvm.guarantees import Guarantees
-from secnvm.laws import Finding
+from secnvm.checks import checking, soaking, trials
+from secnvm.checks.laws import Finding
+from secnvm.configuration.guarantees import Guarantees
 from support import SCHEMES, command, document, refusal
 
 

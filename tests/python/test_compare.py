@@ -5,8 +5,8 @@ import re
 import pytest
 
 import secnvm
-from secnvm.engine import Engine
-from secnvm.results import means
+from secnvm.running.engine import Engine
+from secnvm.running.results import means
 from support import SCHEMES, SHORT, SHORT_OPTIONS, TRANSACTIONS, command, document, without_host
 
 PAIR = ["compare", "--scheme", "anubis", "--scheme", "thoth", *SHORT_OPTIONS]

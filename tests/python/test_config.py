@@ -2,9 +2,10 @@
 
 import pytest
 
-from secnvm import InputError, presets
-from secnvm.catalog import PARAMETERS
-from secnvm.config import configure
+from secnvm import InputError
+from secnvm.configuration import presets
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.config import configure
 
 
 def test_every_user_key_has_a_value_and_no_placement_key_does():

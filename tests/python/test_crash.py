@@ -106,7 +106,7 @@ def test_transactions_that_never_reached_memory_fail(monkeypatch):
 
 
 def test_a_machine_that_restarts_with_the_wrong_keys_fails_to_carry_on(monkeypatch):
-    from secnvm.recording import Recording
+    from secnvm.checks.recording import Recording
 
     real = Recording.audit
     monkeypatch.setattr(

@@ -8,13 +8,13 @@ from collections import Counter
 import pytest
 
 import secnvm
-from secnvm import crashes
-from secnvm.cores import CRASH_WORKERS
-from secnvm.crash_sample import sample_points
-from secnvm.engine import choose_engine
-from secnvm.plan import make_plan
-from secnvm.recording import record
+from secnvm.checks import crashes
+from secnvm.checks.crash_sample import sample_points
+from secnvm.checks.recording import record
+from secnvm.running.engine import choose_engine
+from secnvm.running.plan import make_plan
 from secnvm.sweeps.pool import _Worker
+from secnvm.system.cores import CRASH_WORKERS
 from support import COMMAND, command
 from test_crash import BRIEF, strained
 from test_interrupts import PATIENCE, SMALL, interrupted, processes_in, wait_until
@@ -159,7 +159,9 @@ def test_a_bad_number_of_workers_is_refused(text, trace):
 
 def test_a_sweeps_worker_explores_alone(monkeypatch):
     monkeypatch.setenv(CRASH_WORKERS, "8")
-    program = "from secnvm.cores import crash_workers; raise SystemExit(10 + crash_workers())"
+    program = (
+        "from secnvm.system.cores import crash_workers; raise SystemExit(10 + crash_workers())"
+    )
     monkeypatch.setattr("secnvm.sweeps.pool._PROGRAM", program)
     worker = _Worker()
     assert worker.process.wait() == 11

@@ -2,9 +2,9 @@
 
 import pytest
 
-from secnvm.engine import choose_engine
-from secnvm.plan import make_plan
-from secnvm.recording import record
+from secnvm.checks.recording import record
+from secnvm.running.engine import choose_engine
+from secnvm.running.plan import make_plan
 from support import SHORT_OPTIONS, command, document, refusal, without_host
 
 DDR4 = ["--scheme=anubis", "--set=nvm.timing=DDR4", *SHORT_OPTIONS]

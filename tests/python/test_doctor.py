@@ -3,7 +3,7 @@
 import pytest
 
 import secnvm
-from secnvm import checkup
+from secnvm.system import checkup
 from support import command, document, needs_sst
 
 LISTING = """case $1 in

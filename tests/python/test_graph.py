@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import secnvm
-from secnvm.config import configure
-from secnvm.engine import run_embedded
+from secnvm.configuration.config import configure
 from secnvm.graph import build_graph
+from secnvm.running.engine import run_embedded
 from support import SHORT
 
 WIDE = {"cores": 4, "core_groups": 2, "nvm.channels": 4, "interconnect.latency": "7ns"}
@@ -106,7 +106,7 @@ def test_a_graph_needs_neither_the_native_module_nor_other_packages():
 import sys
 sys.path.insert(0, {str(Path(secnvm.__file__).parents[1])!r})
 sys.modules["secnvm._native"] = None
-from secnvm.config import configure
+from secnvm.configuration.config import configure
 from secnvm.graph import build_graph
 print(len(build_graph(configure("thoth")).units))
 """

@@ -5,9 +5,9 @@ import subprocess
 import pytest
 
 import secnvm
-from secnvm.config import configure
-from secnvm.definitions import Scheme
-from secnvm.guarantees import guarantees_of
+from secnvm.configuration.config import configure
+from secnvm.configuration.definitions import Scheme
+from secnvm.configuration.guarantees import guarantees_of
 from support import SCHEMES, SHORT_OPTIONS, document
 
 PLUGIN = """

@@ -5,8 +5,8 @@ import resource
 import pytest
 
 import secnvm
-from secnvm import host_memory
-from secnvm.plan import make_plan
+from secnvm.running import host_memory
+from secnvm.running.plan import make_plan
 from support import document, refusal
 
 TINY = {"workload": "random", "workload.operations": 1, "workload.footprint": "1MiB"}

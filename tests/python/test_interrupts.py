@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from secnvm.interrupts import in_a_child, wait_for_session
+from secnvm.system.interrupts import in_a_child, wait_for_session
 from support import COMMAND, ENDLESS_OPTIONS, needs_sst
 
 # It should take under a second. This only tells a busy machine from work that goes on to its end.

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from secnvm import laws
-from secnvm.laws import LAWS, Subject
-from secnvm.quantities import size_bytes
+from secnvm.checks import laws
+from secnvm.checks.laws import LAWS, Subject
+from secnvm.configuration.quantities import size_bytes
 from support import ROOT, SCHEMES
 
 EXPERIMENT = runpy.run_path(str(ROOT / "experiments" / "laws.py"))

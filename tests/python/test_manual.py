@@ -15,7 +15,7 @@ import pytest
 import secnvm
 from manual import Block, blocks_of, pages, scratch_clone
 from recorded import EXAMPLES
-from secnvm.sst_engine import sst_command
+from secnvm.running.sst_engine import sst_command
 from support import ROOT
 
 SECONDS_FOR_A_BLOCK = 300
@@ -26,7 +26,7 @@ SHRINKING = {"run|compare|crash|attack": _SHORT, "check": f"{_SHORT} --stop-earl
 # A topology file gets the same through the defaults.
 TOPOLOGY = """\
 __import__("sst.secnvm")
-from secnvm.catalog import PARAMETERS
+from secnvm.configuration.catalog import PARAMETERS
 PARAMETERS["workload.operations"]["default"] = "10"
 PARAMETERS["workload.footprint"]["default"] = "1MiB"
 PARAMETERS["pub.size"]["default"] = "16KiB"

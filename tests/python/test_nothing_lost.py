@@ -14,13 +14,14 @@ import pytest
 
 import secnvm
 from recorded import needs_recorder
-from secnvm import InputError, plugins
+from secnvm import InputError
+from secnvm.configuration import plugins
 from secnvm.pictures.picture import Picture, panels
 from secnvm.pictures.report import Report
-from secnvm.replacing import put_in_place
-from secnvm.sst_engine import sst_command
+from secnvm.running.sst_engine import sst_command
 from secnvm.sweeps.own_files import looks_like_ours
 from secnvm.sweeps.store import open_store
+from secnvm.system.replacing import put_in_place
 from support import needs_sst, refusal, tables
 
 TINY = {"cores": 1, "workload.operations": 2, "workload.footprint": "1MiB"}

@@ -9,8 +9,8 @@ import pytest
 
 import secnvm
 from secnvm import InputError, Machine, Scheme
-from secnvm.config import configure
-from secnvm.sst_engine import sst_command
+from secnvm.configuration.config import configure
+from secnvm.running.sst_engine import sst_command
 from support import ROOT, SHORT, SHORT_OPTIONS, command, document, needs_sst, refusal
 
 EAGER = 'base = "anubis"\n\n[set]\npolicy.reach = "eager"\n'

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 import secnvm
-from secnvm.sst_engine import _mpirun, sst_command
+from secnvm.running.sst_engine import _mpirun, sst_command
 from support import COMMAND, ENGINES, ROOT, command, document, needs_sst, refusal
 
 PERSISTS = 60

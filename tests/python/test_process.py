@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from secnvm.cli.main import main
-from secnvm.engine import Engine
+from secnvm.running.engine import Engine
 from support import COMMAND, ENDLESS_OPTIONS, SHORT_OPTIONS
 
 

@@ -11,7 +11,7 @@ import pytest
 import secnvm
 from ranges import CHOICES, RANGES, quantity
 from secnvm.graph import OWN_DEVICES
-from secnvm.plan import make_plan
+from secnvm.running.plan import make_plan
 from support import SCHEMES
 
 MACHINES = list(secnvm.reference()["machines"])

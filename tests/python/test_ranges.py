@@ -4,7 +4,7 @@ import pytest
 
 import secnvm
 from ranges import CHOICES, RANGES, TEXTS
-from secnvm.plan import make_plan
+from secnvm.running.plan import make_plan
 from support import SHORT
 
 JUNK = ["", "junk", "-1", "nan", "9" * 40, "1 2"]

@@ -6,7 +6,7 @@ from fnmatch import filter as matching
 import pytest
 
 import secnvm
-from secnvm.config import configure
+from secnvm.configuration.config import configure
 from secnvm.reproduction.formulas import evaluate
 from secnvm.reproduction.measurements import points, summarised
 from secnvm.reproduction.papers import PAPERS, Claim, load_paper

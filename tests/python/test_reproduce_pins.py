@@ -3,7 +3,7 @@
 import pytest
 
 import pins
-from secnvm.presets import MACHINES
+from secnvm.configuration.presets import MACHINES
 
 
 @pytest.mark.parametrize("paper", pins.FIGURES)

@@ -10,7 +10,7 @@ import pytest
 import secnvm
 from recorded import needs_examples
 from secnvm.cli.main import main
-from secnvm.definitions import Scheme
+from secnvm.configuration.definitions import Scheme
 from secnvm.surveys import command, programs, trials
 from secnvm.surveys.conditions import HELD_EQUAL, SCALES, Stage
 from secnvm.surveys.overview import overview

@@ -3,7 +3,7 @@
 import pytest
 
 import secnvm
-from secnvm.config import configure
+from secnvm.configuration.config import configure
 from secnvm.surveys.conditions import HELD_EQUAL
 from secnvm.surveys.mixes import every_choice
 from secnvm.surveys.ranking import OBJECTIVES, beats, leaders, standings

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 import secnvm
-from secnvm.catalog import PARAMETERS
-from secnvm.guarantees import Guarantees, guarantees_of
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.guarantees import Guarantees, guarantees_of
 from secnvm.surveys import mixes
 from secnvm.surveys.conditions import HELD_EQUAL, SCALES
 from secnvm.surveys.stress import judge

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from secnvm import InputError
-from secnvm.plan import make_plan
+from secnvm.running.plan import make_plan
 from secnvm.sweeps import fit
 from secnvm.sweeps.grid import make_grid
 from secnvm.sweeps.jobs import choose_work

@@ -20,7 +20,7 @@ from pathlib import Path
 import pytest
 
 import secnvm
-from secnvm.engine import Engine
+from secnvm.running.engine import Engine
 from secnvm.sweeps import pool
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import make_grid

@@ -15,8 +15,8 @@ import pytest
 import secnvm
 from secnvm import InputError
 from secnvm.cli.main import main
-from secnvm.engine import Engine
-from secnvm.presets import SCHEMES
+from secnvm.configuration.presets import SCHEMES
+from secnvm.running.engine import Engine
 from secnvm.sweeps import identity, worker, workers
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import make_grid

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 import secnvm
+from secnvm.configuration.presets import WORKLOAD_SUITES, workload_names
 from secnvm.graph import OWN_DEVICES
-from secnvm.presets import WORKLOAD_SUITES, workload_names
 from support import ENGINES, SCHEMES, SHORT, SHORT_OPTIONS, command, document
 from test_random_machines import KEYS, MACHINES, SMALL, contract, random_value
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from sst_unittest import SSTTestCase
 
-from secnvm.config import configure
+from secnvm.configuration.config import configure
 from secnvm.graph import build_graph
-from secnvm.sst_engine import sst_command, write_topology
-from secnvm.sst_graph import library_folder
+from secnvm.running.sst_engine import sst_command, write_topology
+from secnvm.topologies.saved_graph import library_folder
 
 ROOT = Path(__file__).resolve().parents[2]
 SECNVM = str(Path(sys.executable).with_name("secnvm"))

@@ -152,7 +152,7 @@ class Ariel(StockCase):
         topology = self.write(
             "stall.py",
             "import sst.secnvm\n"
-            "from secnvm.config import configure\n"
+            "from secnvm.configuration.config import configure\n"
             "from secnvm.graph import Graph, build_graph\n"
             "thoth, anubis = (build_graph(configure(each)) for each in ('thoth', 'anubis'))\n"
             "units = [unit for unit in thoth.units if unit.type != 'PartialUpdateBuffer']\n"

@@ -6,7 +6,7 @@ import re
 from secnvm_case import SPREAD, STRAINED, SecnvmCase, for_every_scheme, graph_of
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
-from secnvm.sst_engine import read_outcome
+from secnvm.running.sst_engine import read_outcome
 
 PRINT_COUNTERS = "sst.setStatisticLoadLevel(1)\nsst.enableAllStatisticsForAllComponents()\n"
 NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}

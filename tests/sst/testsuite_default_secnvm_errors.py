@@ -6,7 +6,7 @@ from secnvm_case import SECNVM, STRAINED, SecnvmCase, execute, graph_of
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
 from secnvm.graph import End, Graph
-from secnvm.sst_engine import run_on_sst
+from secnvm.running.sst_engine import run_on_sst
 
 NO_ROOM = "updates wait for room in the PUB"
 

@@ -5,7 +5,7 @@ import shutil
 from secnvm_case import SPREAD, STRAINED, SecnvmCase, execute, for_every_scheme, graph_of
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
-from secnvm.sst_engine import read_outcome
+from secnvm.running.sst_engine import read_outcome
 
 
 def equals_the_embedded_host_on_one_rank_and_on_two(case, scheme):

@@ -81,7 +81,7 @@ class Prospero(StockCase):
             "missing.py",
             "import sst.secnvm\n"
             "from secnvm.errors import exit_on_bad_input\n"
-            "from secnvm.sst_elements import require\n"
+            "from secnvm.topologies.elements import require\n"
             "with exit_on_bad_input():\n"
             "    require('memHierarchy.Cache', 'absent.Part')\n",
         )

@@ -7,8 +7,8 @@ from itertools import count
 from secnvm_case import SPREAD, STRAINED, SecnvmCase, graph_of
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
-from secnvm.sst_engine import read_outcome
-from secnvm.sst_graph import place_partitions
+from secnvm.running.sst_engine import read_outcome
+from secnvm.topologies.saved_graph import place_partitions
 
 # Ranks that share a link of 1 ps synchronise at nearly every event.
 TINY = STRAINED | {"workload.operations": 6, "workload.warmup": 2, "pub.size": "1KiB"}

@@ -7,7 +7,7 @@ from pathlib import Path
 from secnvm_case import ROOT, SECNVM, SPREAD, STRAINED, SecnvmCase, execute, flags, graph_of
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
-from secnvm.sst_engine import read_outcome
+from secnvm.running.sst_engine import read_outcome
 
 # Flushed lines leave the caches, so that what was written is read back from the memory.
 READ_BACK = STRAINED | {"core.flush": "clflushopt", "workload.operations": 8, "workload.warmup": 0}

@@ -12,9 +12,10 @@ from unittest import mock
 from secnvm_case import ROOT, SECNVM, SECONDS_UNTIL_A_HANG, STRAINED, SecnvmCase, execute, graph_of
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
-from secnvm import InputError, catalog
-from secnvm.sst_engine import run_on_sst, sst_command, unavailable
-from secnvm.sst_graph import library_folder
+from secnvm import InputError
+from secnvm.configuration import catalog
+from secnvm.running.sst_engine import run_on_sst, sst_command, unavailable
+from secnvm.topologies.saved_graph import library_folder
 
 TOPOLOGY = ROOT / "experiments" / "thoth.py"
 

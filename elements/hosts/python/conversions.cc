@@ -64,7 +64,7 @@ nb::object from_outcome(const Outcome& outcome) {
     mechanisms[from_text(name)] = first == Time::max() ? nb::none() : nb::cast(first.count());
   }
 
-  const nb::object make = nb::module_::import_("secnvm.outcome").attr("Outcome");
+  const nb::object make = nb::module_::import_("secnvm.running.outcome").attr("Outcome");
   return make(statuses.at(static_cast<size_t>(outcome.status)), from_text(outcome.message), stats,
               from_texts(outcome.warnings), from_keys(outcome.keys_read), mechanisms);
 }

@@ -21,7 +21,7 @@ Graph to_graph(nb::handle graph);
 nb::str from_text(const std::string& text);
 nb::list from_texts(const std::vector<std::string>& texts);
 nb::list from_keys(const Settings::Keys& keys);
-// To a secnvm.outcome.Outcome.
+// To a secnvm.running.outcome.Outcome.
 nb::object from_outcome(const Outcome& outcome);
 
 }  // namespace secnvm

@@ -23,9 +23,9 @@ if "secnvm" not in sys.modules:
     sys.modules["secnvm"] = importlib.util.module_from_spec(_spec)
     _spec.loader.exec_module(sys.modules["secnvm"])
 
-from secnvm.sst_ariel import run_program
-from secnvm.sst_secure_memory import add_secure_memory
-from secnvm.sst_topology import add_graph, add_machine, add_saved_graph
+from secnvm.topologies.ariel import run_program
+from secnvm.topologies.secure_memory import add_secure_memory
+from secnvm.topologies.topology import add_graph, add_machine, add_saved_graph
 )";
 
 // As a Python list of bytes, which needs no quoting.

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from secnvm.catalog import VERSION, load_plugins
 from secnvm.cli import options
 from secnvm.cli.parser import Parser, PrintCmakeDir
+from secnvm.configuration.catalog import VERSION, load_plugins
 from secnvm.errors import known_name
 
 _EXIT_STATUSES = "Exit status: 0 fine, 1 the simulated system failed, 2 bad input, 3 secnvm failed."

@@ -1,7 +1,7 @@
 """What `secnvm doctor` found, as people read it."""
 
 from secnvm.cli.pieces import wrapped
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 _INDENT = " " * 9
 

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 
 def obey(function: Callable[..., Document], arguments: dict[str, Any], as_json: bool) -> bool:

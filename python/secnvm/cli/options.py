@@ -2,12 +2,12 @@
 
 import argparse
 
-from secnvm.catalog import PARAMETERS
+from secnvm.checks.crashes import SECOND_CRASHES
 from secnvm.cli.parser import Assignments, Once, Parser
-from secnvm.crashes import SECOND_CRASHES
-from secnvm.engine import ENGINES
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, WORKLOAD_SUITES
 from secnvm.pictures import FORMATS
-from secnvm.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, WORKLOAD_SUITES
+from secnvm.running.engine import ENGINES
 
 _ALSO_DRAW = "also draw the results, as `secnvm plot` does, into"
 _AS_CONFIGURED = "do not shrink the sizes that you left open until every mechanism fires"

@@ -3,8 +3,8 @@
 import argparse
 from typing import Any, NoReturn
 
+from secnvm.configuration.plugins import cmake_dir
 from secnvm.errors import InputError, quoted
-from secnvm.plugins import cmake_dir
 
 
 class Parser(argparse.ArgumentParser):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from tabulate import simple_separated_format, tabulate
 
-from secnvm.catalog import BLOCK_KINDS
-from secnvm.results import Document
+from secnvm.configuration.catalog import BLOCK_KINDS
+from secnvm.running.results import Document
 
 _WIDTH = 100
 KINDS = (*BLOCK_KINDS, "total")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from secnvm.cli.pieces import wrapped
 from secnvm.pictures import assignments
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 
 def plot_text(document: Document) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from secnvm.cli.pieces import table, wrapped
 from secnvm.recorder.record import COUNTS
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 
 def obey(record: Callable[..., Document], arguments: dict[str, Any], as_json: bool) -> int:

@@ -2,8 +2,8 @@
 
 import textwrap
 
-from secnvm.catalog import Parameter
-from secnvm.results import Document
+from secnvm.configuration.catalog import Parameter
+from secnvm.running.results import Document
 
 _WIDTH = 100
 

@@ -6,7 +6,7 @@ from typing import Any
 from secnvm.cli.pieces import table, wrapped
 from secnvm.cli.sweep import announce
 from secnvm.reproduction import wording
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 
 def obey(

@@ -5,7 +5,7 @@ from typing import Any
 
 from secnvm.cli.pieces import table, wrapped
 from secnvm.cli.sweep import announce
-from secnvm.results import Document
+from secnvm.running.results import Document
 from secnvm.surveys import wording
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from secnvm.cli.pieces import wrapped
 from secnvm.cli.plot_text import plot_text
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 
 def obey(

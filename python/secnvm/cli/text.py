@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from secnvm.catalog import PROGRAM_WRITES, REENCRYPTED_WRITES
 from secnvm.cli.doctor_text import doctor_text
 from secnvm.cli.pieces import (
     KINDS,
@@ -20,8 +19,9 @@ from secnvm.cli.plot_text import plot_text
 from secnvm.cli.reference_page import reference_page
 from secnvm.cli.trace_text import trace_text
 from secnvm.cli.verdicts import attack_text, check_text, crash_text, soak_text
-from secnvm.guarantees import UNLIKE, Guarantees, guarantees_table
-from secnvm.results import Document, relative
+from secnvm.configuration.catalog import PROGRAM_WRITES, REENCRYPTED_WRITES
+from secnvm.configuration.guarantees import UNLIKE, Guarantees, guarantees_table
+from secnvm.running.results import Document, relative
 
 _HEADLINE_STATS = ("instructions", "requests.reads", "requests.writes")
 _LATENCIES = ("latency.read_ns", "latency.write_ns", "latency.array_write_ns")

@@ -1,7 +1,7 @@
 """What `secnvm trace` says about a trace."""
 
 from secnvm.cli.pieces import table, wrapped
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 _COUNTS = ("instructions", "loads", "stores", "stores_with_data", "flushes", "fences")
 _SIZES = ("footprint_bytes", "pages", "persistent_bytes", "stack_bytes")

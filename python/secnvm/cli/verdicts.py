@@ -10,8 +10,8 @@ from secnvm.cli.pieces import (
     table,
     wrapped,
 )
-from secnvm.guarantees import Guarantees
-from secnvm.results import Document
+from secnvm.configuration.guarantees import Guarantees
+from secnvm.running.results import Document
 
 
 def crash_text(document: Document) -> str:

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import groupby
 
-from secnvm.catalog import PARAMETERS
-from secnvm.guarantees import UNLIKE, guarantees_table
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.guarantees import UNLIKE, guarantees_table
 from secnvm.pictures.gallery import Exhibit, Gallery
 from secnvm.pictures.grid import Grid, Place, spelled
 from secnvm.pictures.likeness import promises, unlike_lengths

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from secnvm.catalog import BLOCK_KINDS, PROGRAM_WRITES, REENCRYPTED_WRITES, STATISTICS
+from secnvm.configuration.catalog import BLOCK_KINDS, PROGRAM_WRITES, REENCRYPTED_WRITES, STATISTICS
 from secnvm.pictures import assignments
 from secnvm.pictures.bars import grouped_bars, stacked_bars
 from secnvm.pictures.grid import Grid, Place, Point
@@ -14,7 +14,7 @@ from secnvm.pictures.lines import lines
 from secnvm.pictures.measures import Measure
 from secnvm.pictures.picture import Picture
 from secnvm.pictures.scales import Series, Spread, present, spans_decades
-from secnvm.results import RECOVERY_TIME
+from secnvm.running.results import RECOVERY_TIME
 
 _WRITES = "nvm.writes.total"
 _RECOVERY = Measure("recovery-time", "Slowest recovery", "ms", RECOVERY_TIME, per_unit=1e6)

@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from secnvm.configuration.guarantees import Guarantees
+from secnvm.configuration.quantities import magnitudes
 from secnvm.errors import InputError, known_name, quoted
-from secnvm.guarantees import Guarantees
 from secnvm.pictures import plain_name
-from secnvm.quantities import magnitudes
 
 Step = tuple[str, ...]  # A value for each key of an axis.
 Point = tuple[Step, ...]  # A step on each axis.

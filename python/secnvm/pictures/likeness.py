@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from secnvm.guarantees import UNLIKE, Guarantees
+from secnvm.configuration.guarantees import UNLIKE, Guarantees
 from secnvm.pictures import assignments
 from secnvm.pictures.grid import Grid, Place, Point, Run, spelled
 from secnvm.pictures.labels import short

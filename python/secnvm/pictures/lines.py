@@ -7,12 +7,12 @@ from itertools import pairwise
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
+from secnvm.configuration.quantities import magnitudes
 from secnvm.pictures import scales
 from secnvm.pictures.labels import fitted, short
 from secnvm.pictures.picture import Cell, Picture, frame, panels
 from secnvm.pictures.scales import Series, Spread
 from secnvm.pictures.style import COLUMN, MARGIN, PAGE, house_style, inches, looks
-from secnvm.quantities import magnitudes
 
 _HEIGHT = 1.9  # Inches, as are the next two.
 _TICK_GAP, _NARROWEST_STEP = 0.06, 0.16

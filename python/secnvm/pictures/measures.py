@@ -6,7 +6,7 @@ from typing import Literal
 
 from secnvm.pictures.grid import Grid, Place, Point
 from secnvm.pictures.scales import MeanKind, mean_of, present
-from secnvm.results import RECOVERY_COSTS
+from secnvm.running.results import RECOVERY_COSTS
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,11 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from secnvm.errors import known_name
-from secnvm.fips import require_sha256
-from secnvm.outputs import write_whole
 from secnvm.pictures import FORMATS
 from secnvm.pictures.labels import fitted, short
 from secnvm.pictures.style import FAINT_INK, POINTS, SMALL_POINTS, house_style, inches
+from secnvm.system.fips import require_sha256
+from secnvm.system.outputs import write_whole
 
 # Without dates, the same picture is the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from secnvm.errors import InputError, known_name
-from secnvm.outputs import require_room
 from secnvm.pictures import FORMATS
-from secnvm.replacing import Roles, require_replaceable, sparing
-from secnvm.results import Document, document
+from secnvm.running.results import Document, document
+from secnvm.system.outputs import require_room
+from secnvm.system.replacing import Roles, require_replaceable, sparing
 
 _REPORT = "report.html"
 

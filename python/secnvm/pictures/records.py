@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+from secnvm.configuration.guarantees import CONTRACTS, PROTECTIONS, Guarantees, guarantees_of
 from secnvm.errors import InputError, known_name, quoted
-from secnvm.guarantees import CONTRACTS, PROTECTIONS, Guarantees, guarantees_of
-from secnvm.outcome import Outcome
 from secnvm.pictures.grid import Place, Run, spelled
 from secnvm.pictures.members import list_member, member
-from secnvm.results import RECOVERY_COSTS, crash_numbers, crash_warnings, failure_of
+from secnvm.running.outcome import Outcome
+from secnvm.running.results import RECOVERY_COSTS, crash_numbers, crash_warnings, failure_of
 
 Record = Mapping[str, Any]
 

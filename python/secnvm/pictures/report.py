@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from secnvm.outputs import write_whole
 from secnvm.pictures.labels import number, printable
 from secnvm.pictures.picture import Cell, Picture
+from secnvm.system.outputs import write_whole
 
 _PIXELS_PER_INCH = 150  # On a screen, a paper's 7 points are too small.
 _LEAST_PIXELS_PER_INCH = 100  # Below this, a picture scrolls sideways in place of shrinking.

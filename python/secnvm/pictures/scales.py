@@ -12,7 +12,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 
 from secnvm.errors import InputError, quoted
 from secnvm.pictures.style import INK
-from secnvm.results import geometric_mean
+from secnvm.running.results import geometric_mean
 
 Values = Sequence[float | None]  # None is a value that is missing, which is never drawn as 0.
 Series = Mapping[str, Values]

@@ -12,7 +12,7 @@ from secnvm.pictures import assignments
 from secnvm.pictures.grid import Grid, Place, Run, spelled
 from secnvm.pictures.members import list_member, member
 from secnvm.pictures.records import of_crashes, of_outcome, of_result, of_row
-from secnvm.results import CHANGED_POLICIES, Document, document
+from secnvm.running.results import CHANGED_POLICIES, Document, document
 
 _EXPECTED = (
     "expected a sweep's folder or results.json, the output of compare, run or crash with --json, "

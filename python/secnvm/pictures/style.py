@@ -10,8 +10,8 @@ import matplotlib.style
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
+from secnvm.configuration.presets import SCHEMES
 from secnvm.pictures import plain_name
-from secnvm.presets import SCHEMES
 
 COLUMN, PAGE = 3.33, 7.0  # Inches, as in the ACM's and the IEEE's templates.
 MARGIN = 0.65  # Inches of that width that the vertical axis takes.

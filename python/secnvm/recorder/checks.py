@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from secnvm.errors import InputError, quoted
-from secnvm.replacing import require_replaceable, sparing
+from secnvm.system.replacing import require_replaceable, sparing
 
 Word = str | os.PathLike[str]
 

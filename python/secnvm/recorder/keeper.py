@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
-from secnvm.interrupts import adopt_orphans, end_descendants, end_with_parent, own_children
+from secnvm.system.interrupts import adopt_orphans, end_descendants, end_with_parent, own_children
 
 _PASSED_ON = {signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP}
 _AWAITED = {*_PASSED_ON, signal.SIGCHLD}

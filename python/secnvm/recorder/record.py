@@ -18,8 +18,8 @@ from secnvm.recorder.checks import (
 from secnvm.recorder.findings import refuse_if_empty, warnings_about
 from secnvm.recorder.keeper import kept
 from secnvm.recorder.processes import Stream, run_recorded
-from secnvm.replacing import put_in_place
-from secnvm.results import Document, document
+from secnvm.running.results import Document, document
+from secnvm.system.replacing import put_in_place
 
 COUNTS = ("instructions", "loads", "stores", "flushes", "fences")
 

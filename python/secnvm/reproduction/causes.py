@@ -8,7 +8,7 @@ from secnvm.reproduction.papers import Experiment, Paper, Variant
 from secnvm.reproduction.runs import Runs, remarks
 from secnvm.reproduction.setups import Setup
 from secnvm.reproduction.verdicts import FINDINGS, finding, verdict
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 _CONTROL = Variant("as it is")
 

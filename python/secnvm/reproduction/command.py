@@ -4,16 +4,16 @@ import json
 import os
 from collections.abc import Iterable
 
-from secnvm.config import Settings
-from secnvm.definitions import Named
-from secnvm.replacing import sparing
+from secnvm.configuration.config import Settings
+from secnvm.configuration.definitions import Named
 from secnvm.reproduction.request import Names, make_request
 from secnvm.reproduction.study import Study
-from secnvm.results import Document
-from secnvm.run_files import input_files
+from secnvm.running.results import Document
+from secnvm.running.run_files import input_files
 from secnvm.sweeps.store import Store, open_store
 from secnvm.sweeps.tasks import Workers
 from secnvm.sweeps.workers import with_workers
+from secnvm.system.replacing import sparing
 
 _SCORECARDS = ("scorecard.html", "scorecard.md", "scorecard.json")
 

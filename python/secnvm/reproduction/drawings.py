@@ -8,7 +8,7 @@ from secnvm.pictures.bars import grouped_bars
 from secnvm.pictures.lines import lines
 from secnvm.pictures.picture import Picture
 from secnvm.reproduction.wording import claimed_text
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 _AXIS_LABELS = {"ratio": "ratio", "share": "%", "s": "seconds", "persists": "persists per 1,000"}
 _ENDS = {"smallest": min, "largest": max}

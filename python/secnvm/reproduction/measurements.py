@@ -10,7 +10,7 @@ from secnvm.reproduction.formulas import evaluate
 from secnvm.reproduction.papers import Claim, Figure, Label, Point
 from secnvm.reproduction.runs import Runs, Seeds
 from secnvm.reproduction.setups import Setup
-from secnvm.results import Document, geometric_mean
+from secnvm.running.results import Document, geometric_mean
 
 BySeed = Sequence[float | None]  # None where a run failed, or had nothing to divide by.
 

@@ -7,7 +7,7 @@ from secnvm.pictures.picture import Picture
 from secnvm.pictures.report import Report
 from secnvm.reproduction import wording
 from secnvm.reproduction.markdown import Markdown
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 TITLE = "Scorecard"
 

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from secnvm.config import Settings
-from secnvm.toml_source import read_source
+from secnvm.configuration.config import Settings
+from secnvm.configuration.toml_source import read_source
 
 PAPERS = ("thoth", "plp", "secpm", "scue", "rmcc")
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
-from secnvm.config import Config, Settings, chosen_settings
-from secnvm.definitions import Named, Scheme
+from secnvm.configuration.config import Config, Settings, chosen_settings
+from secnvm.configuration.definitions import Named, Scheme
+from secnvm.configuration.presets import workload_names
 from secnvm.errors import InputError, known_name, quoted, require_count
 from secnvm.pictures import assignments
-from secnvm.presets import workload_names
 from secnvm.reproduction.papers import PAPERS, Claim, Paper, load_paper
 from secnvm.reproduction.setups import Setup
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from secnvm.results import Document, pub_turnovers_in_warmup
+from secnvm.running.results import Document, pub_turnovers_in_warmup
 from secnvm.sweeps.batch import Batch, run_grids
 from secnvm.sweeps.grid import Grid, described, make_grid
 from secnvm.sweeps.jobs import ONE_RECOVERY, RUN, Job, run_in

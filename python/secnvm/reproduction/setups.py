@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from secnvm.catalog import PARAMETERS
-from secnvm.config import Settings
-from secnvm.definitions import Scheme
-from secnvm.presets import spelled_out
-from secnvm.quantities import size_bytes
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.config import Settings
+from secnvm.configuration.definitions import Scheme
+from secnvm.configuration.presets import spelled_out
+from secnvm.configuration.quantities import size_bytes
 from secnvm.reproduction.papers import Figure, Paper, Point, Rule, Scale
 
 

@@ -18,7 +18,7 @@ from secnvm.reproduction.runs import Runs, remarks
 from secnvm.reproduction.setups import Setup
 from secnvm.reproduction.verdicts import FINDINGS, NOT_MEASURED, VERDICTS, verdict
 from secnvm.reproduction.wording import verdict_text
-from secnvm.results import Document, document, unread_warnings
+from secnvm.running.results import Document, document, unread_warnings
 from secnvm.sweeps.store import Store
 from secnvm.sweeps.tasks import Workers
 

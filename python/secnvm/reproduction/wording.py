@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from secnvm.reproduction.verdicts import FINDINGS, NOT_MEASURED, VERDICTS
-from secnvm.results import Document
+from secnvm.running.results import Document
 
 _BEFORE_A_CAUSE = {"explained": "", "passes it": "passes it: ", "partly explained": "in part: "}
 # A unit's factor, its digits and what follows them.

@@ -4,12 +4,11 @@ import json
 import os
 from collections.abc import Iterable
 
-from secnvm.config import Traces, trace_paths
-from secnvm.definitions import Named, Scheme
+from secnvm.configuration.config import Traces, trace_paths
+from secnvm.configuration.definitions import Named, Scheme
 from secnvm.errors import known_name
-from secnvm.replacing import sparing
-from secnvm.results import Document
-from secnvm.run_files import input_files
+from secnvm.running.results import Document
+from secnvm.running.run_files import input_files
 from secnvm.surveys.conditions import SCALES
 from secnvm.surveys.programs import example_programs, users_program
 from secnvm.surveys.study import carry_out
@@ -17,6 +16,7 @@ from secnvm.surveys.trials import Trials
 from secnvm.sweeps.store import Store, open_store
 from secnvm.sweeps.tasks import Workers
 from secnvm.sweeps.workers import with_workers
+from secnvm.system.replacing import sparing
 
 _PICTURES = [f"{name}.{format}" for name in ("schemes", "front-*") for format in ("pdf", "svg")]
 _OUTPUTS = ("survey.html", "survey.json", *_PICTURES)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from secnvm.config import Config
+from secnvm.configuration.config import Config
 
 MACHINE = "thoth"
 BASELINE = "insecure"

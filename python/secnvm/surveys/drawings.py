@@ -4,7 +4,7 @@ from statistics import fmean
 
 from secnvm.pictures.picture import Picture
 from secnvm.pictures.scatter import Better, pareto_front, scatter
-from secnvm.results import Document
+from secnvm.running.results import Document
 from secnvm.surveys import wording
 from secnvm.surveys.overview import overview
 

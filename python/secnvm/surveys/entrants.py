@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from secnvm.config import Config, configure
-from secnvm.definitions import Scheme
-from secnvm.guarantees import Guarantees, guarantees_of
-from secnvm.presets import NO_PAPER
+from secnvm.configuration.config import Config, configure
+from secnvm.configuration.definitions import Scheme
+from secnvm.configuration.guarantees import Guarantees, guarantees_of
+from secnvm.configuration.presets import NO_PAPER
 from secnvm.surveys.conditions import BASELINE, HELD_EQUAL, MACHINE
 from secnvm.surveys.mixes import changes_from, mix_of
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import product
 
 from secnvm import _native
-from secnvm.catalog import PARAMETERS
-from secnvm.config import Config, configure
-from secnvm.definitions import Named
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.config import Config, configure
+from secnvm.configuration.definitions import Named
 from secnvm.errors import InputError
 from secnvm.surveys.conditions import BASELINE, HELD_EQUAL, MACHINE
 

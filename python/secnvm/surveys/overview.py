@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from secnvm.pictures.labels import short
 from secnvm.pictures.picture import Cell, Picture, frame, panels
 from secnvm.pictures.style import FAINT_INK, INK, PAGE, SMALL_POINTS, Look, house_style
-from secnvm.results import Document
+from secnvm.running.results import Document
 from secnvm.surveys import wording
 from secnvm.surveys.trials import RELATIVE
 

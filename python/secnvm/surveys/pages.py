@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from secnvm.pictures import assignments
 from secnvm.pictures.picture import Picture
 from secnvm.pictures.report import Report
-from secnvm.results import Document
+from secnvm.running.results import Document
 from secnvm.surveys import wording
 from secnvm.surveys.drawings import OVERVIEW, front_names
 from secnvm.surveys.trials import RELATIVE

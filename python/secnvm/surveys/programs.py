@@ -9,8 +9,8 @@ from pathlib import Path
 from secnvm.errors import InputError
 from secnvm.recorder.checks import installed_valgrind
 from secnvm.recorder.record import record
+from secnvm.running.traces import trace_info
 from secnvm.sweeps.values import checked_traces
-from secnvm.traces import trace_info
 
 # Only a source tree that `make` has built has these.
 EXAMPLES = Path(__file__).parents[3] / "build" / "examples"

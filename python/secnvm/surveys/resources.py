@@ -6,9 +6,9 @@ Storage is payload, without address tags.
 import math
 from dataclasses import dataclass
 
-from secnvm.config import Config
-from secnvm.guarantees import has_co_located_macs
-from secnvm.quantities import count, size_bytes
+from secnvm.configuration.config import Config
+from secnvm.configuration.guarantees import has_co_located_macs
+from secnvm.configuration.quantities import count, size_bytes
 
 _WORD = 8  # A hash, a root counter or an address. It also stands in for a tracking table's entry.
 _AES_BYTES = 16

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from secnvm.config import Config
-from secnvm.results import Document
+from secnvm.configuration.config import Config
+from secnvm.running.results import Document
 from secnvm.surveys import mixes
 from secnvm.surveys.conditions import Scale, Stage
 from secnvm.surveys.entrants import Entrant

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from secnvm.guarantees import Guarantees
-from secnvm.results import Document
+from secnvm.configuration.guarantees import Guarantees
+from secnvm.running.results import Document
 from secnvm.surveys.conditions import Scale
 from secnvm.surveys.entrants import Entrant
 from secnvm.surveys.trials import Trials, fault_in

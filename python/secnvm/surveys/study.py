@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from statistics import fmean
 
-from secnvm.definitions import Scheme
+from secnvm.configuration.definitions import Scheme
+from secnvm.configuration.presets import SCHEMES
 from secnvm.errors import InputError
 from secnvm.pictures import assignments
-from secnvm.presets import SCHEMES
-from secnvm.results import Document, document
+from secnvm.running.results import Document, document
 from secnvm.surveys import mixes
 from secnvm.surveys.conditions import BASELINE, HELD_EQUAL, MACHINE, Scale
 from secnvm.surveys.entrants import Entrant

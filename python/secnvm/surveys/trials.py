@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from secnvm.definitions import Scheme
-from secnvm.engine import choose_engine
-from secnvm.plan import Plan, make_plan
-from secnvm.results import Document, geometric_mean, pub_turnovers_in_warmup
+from secnvm.configuration.definitions import Scheme
+from secnvm.running.engine import choose_engine
+from secnvm.running.plan import Plan, make_plan
+from secnvm.running.results import Document, geometric_mean, pub_turnovers_in_warmup
 from secnvm.surveys.conditions import HELD_EQUAL, MACHINE, Stage
 from secnvm.surveys.entrants import Entrant
 from secnvm.surveys.programs import Program

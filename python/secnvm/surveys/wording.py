@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from secnvm.pictures import assignments
-from secnvm.results import Document
+from secnvm.running.results import Document
 from secnvm.surveys.ranking import better_at
 
 HEADERS = (

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from secnvm import plugins
-from secnvm.outcome import Outcome
-from secnvm.results import Document, run_result
+from secnvm.configuration import plugins
+from secnvm.running.outcome import Outcome
+from secnvm.running.results import Document, run_result
 from secnvm.sweeps.grid import Grid
 from secnvm.sweeps.identity import Identifier, Identity
 from secnvm.sweeps.jobs import Job, run_in

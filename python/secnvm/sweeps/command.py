@@ -8,9 +8,8 @@ from pathlib import Path
 
 from secnvm.errors import InputError
 from secnvm.pictures.plot import plot, prepare_folder
-from secnvm.replacing import Roles, sparing
-from secnvm.results import Document, unlike_queues, unread_warnings
-from secnvm.run_files import input_files
+from secnvm.running.results import Document, unlike_queues, unread_warnings
+from secnvm.running.run_files import input_files
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import Description, Grid, Labels, described, make_grid
 from secnvm.sweeps.rows import tidy_rows
@@ -18,6 +17,7 @@ from secnvm.sweeps.store import open_store
 from secnvm.sweeps.table import save_tables, table_of
 from secnvm.sweeps.tasks import Workers
 from secnvm.sweeps.workers import with_workers
+from secnvm.system.replacing import Roles, sparing
 
 _PLOTS = "plots"
 

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from operator import itemgetter
 
 from secnvm import _native
-from secnvm.catalog import PARAMETERS, UNIT_TYPES
+from secnvm.configuration.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.errors import InputError
 from secnvm.graph import OWN_DEVICES, nvm_timing
-from secnvm.host_memory import require_host_memory
-from secnvm.progress import counted
-from secnvm.sst_graph import working_partitions
+from secnvm.running.host_memory import require_host_memory
 from secnvm.sweeps.jobs import Job
+from secnvm.system.progress import counted
+from secnvm.topologies.saved_graph import working_partitions
 
 # They decide how the cores and the channels are linked, so they concern both.
 _LINKING_KEYS = {"core_groups", "nvm.channels", "interconnect.latency"}

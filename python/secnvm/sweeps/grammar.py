@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from secnvm.catalog import PARAMETERS
-from secnvm.definitions import Named, require_distinct_names
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.definitions import Named, require_distinct_names
+from secnvm.configuration.presets import spelled_out
+from secnvm.configuration.toml_source import Source, flattened
 from secnvm.errors import InputError, known_name, quoted, require_count
-from secnvm.presets import spelled_out
 from secnvm.sweeps.jobs import RUN, Work, choose_work
 from secnvm.sweeps.values import ARGUMENTS, Value, checked_traces, checked_value
-from secnvm.toml_source import Source, flattened
 
 MOST_RUNS = 100_000
 

@@ -7,17 +7,17 @@ from functools import cache
 from itertools import chain, islice, product
 from pathlib import Path
 
-from secnvm.definitions import Named
-from secnvm.engine import Engine, choose_engine
+from secnvm.checks.recording import SHORT_RUN
+from secnvm.configuration.definitions import Named
+from secnvm.configuration.presets import DEFAULT_MACHINE
+from secnvm.configuration.toml_source import Source, read_source
 from secnvm.errors import InputError
-from secnvm.plan import Plan, make_plan
-from secnvm.presets import DEFAULT_MACHINE
-from secnvm.recording import SHORT_RUN
+from secnvm.running.engine import Engine, choose_engine
+from secnvm.running.plan import Plan, make_plan
 from secnvm.sweeps.fit import first_misfit
 from secnvm.sweeps.grammar import Axis, read_axes, read_work
 from secnvm.sweeps.jobs import Job, Work
 from secnvm.sweeps.values import ARGUMENTS, Value
-from secnvm.toml_source import Source, read_source
 
 Labels = dict[str, str | int | bool]
 Description = str | os.PathLike[str] | Mapping[str, object]

@@ -8,23 +8,22 @@ from pathlib import Path
 from typing import NamedTuple
 
 import secnvm
-from secnvm import plugins
-from secnvm.catalog import PARAMETERS
-from secnvm.config import Config
+from secnvm.configuration import plugins
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.config import Config
 from secnvm.errors import InputError
 from secnvm.sweeps.jobs import Job
 
 _INPUT_KEYS = ("trace.files", "workload.graph")
+_FOLDERS_OF_THE_MODEL = (".", "checks", "configuration", "running", "topologies")
 # A preset acts only through the configuration, so a new scheme leaves the stored results good.
 _NO_PART_OF_THE_MODEL = (
     "preset.py",
-    "preset_machines.py",
-    "preset_schemes.py",
+    "machines.py",
+    "schemes.py",
     "presets.py",
-    "checkup.py",
     "definitions.py",
     "toml_source.py",
-    "progress.py",
     "api.py",
     "__init__.py",
     "__main__.py",
@@ -73,8 +72,9 @@ def _paths(config: Config, key: str) -> list[str]:
 def _model_files(engine: str) -> list[Path]:
     files = [
         path
-        for folder in dict.fromkeys(secnvm.__path__)
-        for path in Path(folder).iterdir()
+        for root in dict.fromkeys(secnvm.__path__)
+        for folder in _FOLDERS_OF_THE_MODEL
+        for path in Path(root, folder).glob("*")
         if path.suffix in (".py", ".so") and not path.name.startswith(".")
         if path.name not in _NO_PART_OF_THE_MODEL
         if path.name != _SST_LIBRARY or engine == "sst"

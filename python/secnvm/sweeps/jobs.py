@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import secnvm
-from secnvm.attacks import require_tries
-from secnvm.config import Config
-from secnvm.crashes import Exploration
-from secnvm.engine import Engine
+from secnvm.checks.attacks import require_tries
+from secnvm.checks.crashes import Exploration
+from secnvm.configuration.config import Config
 from secnvm.errors import InputError, known_name, quoted
 from secnvm.graph import build_graph
-from secnvm.plan import Plan
-from secnvm.results import Document
+from secnvm.running.engine import Engine
+from secnvm.running.plan import Plan
+from secnvm.running.results import Document
 
 _KINDS = ("run", "crash", "attack")
 

@@ -9,12 +9,12 @@ from contextlib import suppress
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
-from secnvm import plugins
-from secnvm.cores import CRASH_WORKERS, usable_cores
+from secnvm.configuration import plugins
 from secnvm.sweeps.launcher import environment_of_a_run
 from secnvm.sweeps.processes import cause_of_death
 from secnvm.sweeps.tasks import Reply, Task
 from secnvm.sweeps.worker import LOG
+from secnvm.system.cores import CRASH_WORKERS, usable_cores
 
 _SECONDS_TO_STOP = 0.8
 # A new interpreter, since a fork would carry along the caller's threads, memory and MPI.

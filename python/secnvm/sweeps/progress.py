@@ -4,9 +4,9 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from secnvm.progress import on_a_terminal
 from secnvm.sweeps.jobs import run_in
 from secnvm.sweeps.tasks import Reply
+from secnvm.system.progress import on_a_terminal
 
 _LAYOUT = "{n_fmt}/{total_fmt} runs |{bar}| {elapsed} so far, {remaining} left{postfix}"
 

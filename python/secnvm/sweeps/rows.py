@@ -1,8 +1,8 @@
 """A grid's results as tidy rows: one for each run, with nothing that depends on the host."""
 
-from secnvm.catalog import STATISTICS
-from secnvm.guarantees import guarantees_of
-from secnvm.results import RECOVERY_COSTS, Document, crash_numbers, crash_warnings
+from secnvm.configuration.catalog import STATISTICS
+from secnvm.configuration.guarantees import guarantees_of
+from secnvm.running.results import RECOVERY_COSTS, Document, crash_numbers, crash_warnings
 from secnvm.sweeps.batch import Batch
 from secnvm.sweeps.grid import Grid
 from secnvm.sweeps.jobs import Job, run_in

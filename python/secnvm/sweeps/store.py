@@ -12,10 +12,10 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from secnvm.errors import InputError
-from secnvm.replacing import put_in_place, require_replaceable
-from secnvm.results import Document
+from secnvm.running.results import Document
 from secnvm.sweeps.identity import Identity
 from secnvm.sweeps.own_files import looks_like_ours
+from secnvm.system.replacing import put_in_place, require_replaceable
 
 TABLES = ("results.csv", "results.json")
 

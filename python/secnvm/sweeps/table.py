@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
 
-from secnvm.results import Document, document
+from secnvm.running.results import Document, document
 from secnvm.sweeps.grid import Grid
 from secnvm.sweeps.store import TABLES, Store
 

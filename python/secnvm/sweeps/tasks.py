@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from secnvm.results import Document
+from secnvm.running.results import Document
 from secnvm.sweeps.identity import Identity
 from secnvm.sweeps.jobs import Job
 

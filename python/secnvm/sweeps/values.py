@@ -6,14 +6,14 @@ from numbers import Real
 from pathlib import Path
 
 from secnvm import _native
-from secnvm.config import chosen_settings, trace_paths
-from secnvm.definitions import Definition, Machine, Scheme
-from secnvm.engine import ENGINES
+from secnvm.configuration.config import chosen_settings, trace_paths
+from secnvm.configuration.definitions import Definition, Machine, Scheme
+from secnvm.configuration.presets import WORKLOAD_SUITES, workload_names
+from secnvm.configuration.settings import typed
 from secnvm.errors import InputError, known_name, quoted, require_count
 from secnvm.graph import FRONTENDS
-from secnvm.plan import RECORD_KEYS
-from secnvm.presets import WORKLOAD_SUITES, workload_names
-from secnvm.settings import typed
+from secnvm.running.engine import ENGINES
+from secnvm.running.plan import RECORD_KEYS
 
 # What a run takes beside its keys. A sweep sets and varies them in the same way.
 ARGUMENTS = ("scheme", "machine", "workload", "engine", "ranks", "frontend")

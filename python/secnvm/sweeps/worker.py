@@ -11,12 +11,12 @@ from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
 from typing import NoReturn
 
-from secnvm.catalog import load_plugins
+from secnvm.configuration.catalog import load_plugins
 from secnvm.errors import InputError
-from secnvm.interrupts import adopt_orphans, end_descendants, end_with_parent
 from secnvm.sweeps.identity import Identifier
 from secnvm.sweeps.processes import cause_of_death
 from secnvm.sweeps.tasks import Reply, Task
+from secnvm.system.interrupts import adopt_orphans, end_descendants, end_with_parent
 
 LOG = "stderr"
 

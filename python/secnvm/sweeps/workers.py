@@ -5,11 +5,11 @@ from contextlib import closing
 from typing import TypeVar
 
 from secnvm.errors import InputError, require_count
-from secnvm.interrupts import termination_unwinds
 from secnvm.sweeps.cluster import Cluster, follow, join
 from secnvm.sweeps.launcher import launched_as
 from secnvm.sweeps.pool import Pool
 from secnvm.sweeps.tasks import Workers
+from secnvm.system.interrupts import termination_unwinds
 
 _MOST_JOBS = 1024
 

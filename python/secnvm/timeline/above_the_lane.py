@@ -1,6 +1,6 @@
 """What the events of core group, engine, tree updater and metadata cache mean."""
 
-from secnvm.catalog import BLOCK_KINDS
+from secnvm.configuration.catalog import BLOCK_KINDS
 from secnvm.graph import End, Unit
 from secnvm.timeline.follower import Follower, Post, on
 from secnvm.timeline.trace_file import Slice, TraceFile

@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 
-from secnvm.catalog import BLOCK_KINDS
+from secnvm.configuration.catalog import BLOCK_KINDS
 from secnvm.graph import Unit
 from secnvm.timeline.follower import Follower, Post, on
 from secnvm.timeline.trace_file import Slice, TraceFile

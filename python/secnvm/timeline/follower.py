@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from typing import ClassVar
 
-from secnvm.catalog import UNIT_TYPES
+from secnvm.configuration.catalog import UNIT_TYPES
 from secnvm.graph import End, Graph, Unit
 from secnvm.timeline.logs import Event
 from secnvm.timeline.trace_file import Slice, TraceFile

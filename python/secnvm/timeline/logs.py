@@ -1,4 +1,4 @@
-"""Reads what elements/timeline/unit_log.cc writes."""
+"""Reads what elements/base/timeline/unit_log.cc writes."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -6,18 +6,18 @@ from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
-from secnvm.catalog import VERSION
-from secnvm.config import Config, TracePath
-from secnvm.engine import Engine
+from secnvm.configuration.catalog import VERSION
+from secnvm.configuration.config import Config, TracePath
+from secnvm.configuration.quantities import size_bytes
 from secnvm.errors import InputError, quoted
-from secnvm.execution import execute
 from secnvm.graph import Graph, Unit
-from secnvm.outputs import drafts_beside, require_room, writing
-from secnvm.plan import Plan
-from secnvm.quantities import size_bytes
-from secnvm.replacing import put_in_place, require_replaceable, sparing
-from secnvm.results import Document
-from secnvm.run_files import require_writable_records
+from secnvm.running.engine import Engine
+from secnvm.running.execution import execute
+from secnvm.running.plan import Plan
+from secnvm.running.results import Document
+from secnvm.running.run_files import require_writable_records
+from secnvm.system.outputs import drafts_beside, require_room, writing
+from secnvm.system.replacing import put_in_place, require_replaceable, sparing
 from secnvm.timeline import above_the_lane, along_the_lane
 from secnvm.timeline.follower import Follower, Post
 from secnvm.timeline.logs import read_log

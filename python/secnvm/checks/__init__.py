@@ -1,0 +1,1 @@
+"""Crashes, attacks and laws, and the commands that hold a scheme to them."""

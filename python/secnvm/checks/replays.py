@@ -1,0 +1,50 @@
+"""The command that repeats a crash or an attack exactly."""
+
+import shlex
+from functools import partial
+
+from secnvm import _native
+from secnvm.checks.recording import Recording
+from secnvm.configuration import plugins
+from secnvm.configuration.config import configure, trace_files
+from secnvm.configuration.definitions import Definition
+from secnvm.running.plan import RECORD_KEYS
+from secnvm.running.results import Document
+
+
+def replay_command(command: str, recording: Recording, *options: str) -> str:
+    plan, result = recording.plan, recording.result
+    scheme, machine = _nameable(plan.scheme_definition), _nameable(plan.machine_definition)
+    words = ["secnvm", command, f"--scheme={scheme.argument}", f"--machine={machine.argument}"]
+    words += [f"--plugin={path}" for path in result.get("plugins", [])]
+    words += [f"--trace={path}" for path in trace_files(plan.config)]
+    if plan.workload:
+        words.append(f"--workload={plan.workload}")
+    if result["engine"] != "embedded":
+        words += [f"--engine={result['engine']}", f"--frontend={result['frontend']}"]
+    preset = _native.canonical(configure(scheme, machine))
+    named_already = ("workload", "trace.files", *RECORD_KEYS)
+    for key, value in plan.config.items():
+        # These commands have a default of their own for the length of a workload.
+        differs = value != preset[key] or (key == "workload.operations" and plan.workload)
+        if differs and key not in named_already:
+            words.append(f"--set={key}={value}")
+    return shlex.join([*words, "--as-configured", *options])
+
+
+def command_for(call: "partial[Document]") -> str:
+    """For a call of `crash` or `attack` that left no recording."""
+    options = dict(call.keywords)
+    scheme, machine, settings = call.args[0], options.pop("machine"), options.pop("settings")
+    for each in (scheme, machine):
+        settings = ({} if each.argument else each.preset.settings) | settings
+    options |= {"scheme": _nameable(scheme).argument, "machine": _nameable(machine).argument}
+    words = [f"--{name.replace('_', '-')}={value}" for name, value in options.items() if value]
+    words += [f"--plugin={path}" for path in plugins.loaded()]
+    words += [f"--set={key}={value}" for key, value in settings.items()]
+    return shlex.join(["secnvm", call.func.__name__, *words])
+
+
+def _nameable(definition: Definition) -> Definition:
+    """One that was made in Python is spelled out, key by key, over the default base."""
+    return definition if definition.argument else definition.of(definition.DEFAULT_BASE)

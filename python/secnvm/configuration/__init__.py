@@ -1,0 +1,1 @@
+"""Keys, presets and users' own schemes and machines, and what the model says of them."""

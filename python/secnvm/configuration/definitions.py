@@ -1,0 +1,247 @@
+"""A scheme or a machine with its name: built in, from a user's file, or made in Python.
+
+A definition is a plain value that travels with its run, so a worker needs no list of them.
+"""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import ClassVar, TypeVar
+
+from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, Preset
+from secnvm.configuration.settings import RECORD_KEYS, Config, Settings, chosen_settings
+from secnvm.configuration.toml_source import Source, flattened, read_source
+from secnvm.errors import InputError, known_name, quoted
+
+_FORMAT = 1
+_MEMBERS = ("name", "base", "summary", "plugins", "set", "format")
+_SUFFIX = ".toml"
+# No star and no brackets: tables use those to mark a changed scheme.
+_NAME = re.compile(r"\w([\w .+-]{0,38}[\w+])?")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_MOST_BASES = 16
+_KEYS_OF_A_RUN = dict.fromkeys(
+    ("seed", "workload", "workload.graph", "trace.files", *RECORD_KEYS), "belongs to a run"
+)
+
+_Self = TypeVar("_Self", bound="Definition")
+
+
+@dataclass(frozen=True, init=False)
+class Definition:
+    name: str
+    preset: Preset = field(hash=False)  # With all that it inherits.
+    # How a command line names it, which it cannot if it was made in Python.
+    argument: str | None = field(compare=False)
+    # Those that the user set, here or in a base of their own.
+    own_keys: frozenset[str] = field(compare=False)
+    files: Mapping[str, str] = field(compare=False)  # Its own and its bases', each with its role.
+
+    _KIND: ClassVar[str]
+    _BUILT_IN: ClassVar[Mapping[str, Preset]]
+    DEFAULT_BASE: ClassVar[str]
+    _FOREIGN_KEYS: ClassVar[Mapping[str, str]]  # Patterns of keys, and why each is refused.
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        base: "Named | None" = None,
+        settings: Settings | None = None,
+        summary: str = "",
+    ) -> None:
+        """`base` is a built-in name, a file or another definition, and `settings` override it."""
+        members = {"name": name, "set": settings or {}, "summary": summary}
+        self._read(Source(members | ({"base": base} if base else {}), Path()), 0)
+
+    @classmethod
+    def of(cls: type[_Self], given: object, folder: Path = Path()) -> _Self:
+        """What a name, a TOML file or a definition stands for. A file is relative to `folder`."""
+        return cls._of(given, folder, 0)
+
+    @classmethod
+    def each_of(cls: type[_Self], given: "Named | Iterable[Named]") -> list[_Self]:
+        definitions = [cls.of(each) for each in ([given] if isinstance(given, Named) else given)]
+        require_distinct_names(definitions)
+        return definitions
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.name in self._BUILT_IN
+
+    @classmethod
+    def _of(cls: type[_Self], given: object, folder: Path, depth: int) -> _Self:
+        if isinstance(given, cls):
+            return given
+        if isinstance(given, Definition):
+            raise InputError(f"'{given.name}' is a {given._KIND}, and not a {cls._KIND}")
+        definition = object.__new__(cls)
+        if _is_a_file(given):
+            path = folder / os.path.expanduser(str(given))  # noqa: PTH111 (Path's may raise)
+            definition._read(read_source(path, cls._KIND), depth, path)
+        else:
+            name = known_name(cls._KIND, given, cls._BUILT_IN)
+            definition._fill(name, cls._BUILT_IN[name], name, {}, frozenset())
+        return definition
+
+    def _read(self, source: Source, depth: int, file: Path | None = None) -> None:
+        members = source.known_members(_MEMBERS, _FORMAT)
+        if not members:
+            raise source.mistake(f"it is empty; a {self._KIND} has a base, or keys under [set]")
+        with source.blaming("name"):
+            name = self._own_name(members.get("name", file.stem if file else ""))
+        with source.blaming("summary"):
+            summary = _line_of_text("summary", members.get("summary", ""))
+        source.load_plugins(members.get("plugins", ()))
+        with source.blaming("base"):
+            if depth == _MOST_BASES:
+                raise _CircleError
+            folder = file.parent if file else source.folder
+            try:
+                base = self._of(members.get("base", self.DEFAULT_BASE), folder, depth + 1)
+            except _CircleError:
+                if depth:
+                    raise
+                raise InputError(
+                    f"the bases go round in a circle, or more than {_MOST_BASES} deep"
+                ) from None
+        chosen = self._own_settings(source, members.get("set", {}))
+        settings = base.preset.settings | chosen
+        origin = f"{source.name or 'Python'}, based on {base.name}"
+        preset = Preset(summary, origin, settings, base.preset.caveat)
+        own = {os.path.realpath(file): f"the file of the {self._KIND} '{name}'"} if file else {}
+        self._fill(
+            name,
+            preset,
+            _as_argument(file) if file else None,
+            {**base.files, **own},
+            base.own_keys.union(chosen),
+        )
+
+    def _fill(
+        self,
+        name: str,
+        preset: Preset,
+        argument: str | None,
+        files: Mapping[str, str],
+        own_keys: frozenset[str],
+    ) -> None:
+        vars(self).update(
+            name=name, preset=preset, argument=argument, files=files, own_keys=own_keys
+        )
+
+    def _own_name(self, given: object) -> str:
+        name = _line_of_text("name", given)
+        if not _NAME.fullmatch(name) or _is_a_file(name):
+            raise InputError(
+                f"name = {quoted(name)}: expected up to 40 letters and digits, with any of "
+                "' ._+-' between them, and no file's name"
+            )
+        if name.lower() in self._BUILT_IN:
+            raise InputError(
+                f"{quoted(name)} is the name of a built-in {self._KIND}, which results would then "
+                f'pass for; give yours another, as in name = "my-{name.lower()}"'
+            )
+        return name
+
+    def _own_settings(self, source: Source, table: object) -> Config:
+        if not isinstance(table, Mapping):
+            raise source.mistake("set must be a table of keys, as in [set]", "set")
+        settings: Config = {}
+        for spelling, value in flattened(table):
+            with source.blaming(spelling):
+                if spelling in _MEMBERS:
+                    raise InputError(f"{spelling} must come before [set]")
+                key = known_name("key", spelling, PARAMETERS)
+                if key in settings:
+                    raise InputError(f"{key} is given twice")
+                for pattern, reason in self._FOREIGN_KEYS.items():
+                    if fnmatchcase(key, pattern):
+                        raise InputError(f"a {self._KIND} cannot set {key}, which {reason}")
+                settings |= _checked(key, value)
+        return settings
+
+
+class Scheme(Definition):
+    """Policies, as in Scheme("mine", base="anubis", settings={"policy.reach": "eager"}).
+
+    With no base, it starts from no security at all.
+    """
+
+    _KIND, _BUILT_IN, DEFAULT_BASE = "scheme", SCHEMES, "insecure"
+    _FOREIGN_KEYS = _KEYS_OF_A_RUN | dict.fromkeys(
+        ("cores", "workload.*", "trace.*"), "would give it other work than its baseline's"
+    )
+
+    @contextmanager
+    def blamed_for_a_mix(self) -> Iterator[None]:
+        """Whether policies fit together depends on the machine, so only a run can tell."""
+        try:
+            yield
+        except InputError as error:
+            if self.is_built_in or not str(error).startswith("policy."):
+                raise
+            raise InputError(f"in '{self.name}' ({self.preset.source}), {error}") from None
+
+
+class Machine(Definition):
+    """Sizes and latencies, as in Machine("big", base="plp", settings={"llc.size": "8MiB"}).
+
+    With no base, it starts from the default of every key.
+    """
+
+    _KIND, _BUILT_IN, DEFAULT_BASE = "machine", MACHINES, DEFAULT_MACHINE
+    _FOREIGN_KEYS = _KEYS_OF_A_RUN | {"policy.*": "belongs to a scheme"}
+
+
+# Whatever may stand where a scheme or a machine is asked for.
+Named = str | os.PathLike | Definition  # type: ignore[type-arg]
+
+
+class _CircleError(Exception):
+    """Passes the files in between, so that the message names only the first."""
+
+
+def require_distinct_names(definitions: Iterable[Definition]) -> None:
+    """Results know a definition by its name alone."""
+    first: dict[str, Definition] = {}
+    for each in definitions:
+        other = first.setdefault(each.name.lower(), each)
+        if other.preset.settings != each.preset.settings:
+            raise InputError(
+                f"two different {each._KIND}s are called '{each.name}' "
+                f"({other.preset.source}; {each.preset.source}): give one another name"
+            )
+
+
+def _is_a_file(given: object) -> bool:
+    if isinstance(given, str):
+        return given.lower().endswith(_SUFFIX) or os.sep in given
+    return isinstance(given, os.PathLike)
+
+
+def _as_argument(file: Path) -> str:
+    return str(file) if _is_a_file(str(file)) else f"./{file}"
+
+
+def _line_of_text(member: str, given: object) -> str:
+    if not isinstance(given, str) or _CONTROL.search(line := " ".join(given.split())):
+        raise InputError(f"{member} = {quoted(str(given))}: expected text in quotes")
+    return line
+
+
+def _checked(key: str, value: object) -> Config:
+    if isinstance(value, list | tuple | Mapping):
+        raise InputError(f"{key} = {quoted(str(value))}: expected one value; a sweep varies a key")
+    setting = chosen_settings({key: value})
+    if "sst" in sys.modules:  # Its interpreter may not load the model, so there the units check.
+        return setting
+    from secnvm import _native
+
+    return _native.canonical(setting)

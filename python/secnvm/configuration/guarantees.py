@@ -1,0 +1,90 @@
+"""What a mix of policies promises. Only those that promise the same can be ranked fairly."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from secnvm import _native
+from secnvm.configuration.config import Config
+
+PROTECTIONS = ("freshness", "integrity", "confidentiality", "nothing")  # Each includes the next.
+CONTRACTS = {
+    "any-instant": "recovers at any instant",
+    "epoch": "recovers between epochs",
+    "none": "does not recover",
+}
+UNLIKE = "The schemes differ in what they guarantee, so this is not like for like."
+_PROTECTED = {
+    "freshness": "Encryption, MACs and a tree",
+    "integrity": "Encryption and MACs",
+    "confidentiality": "Encryption alone",
+    "nothing": "No protection",
+}
+
+
+class Guarantees(NamedTuple):
+    protection: str  # One of PROTECTIONS.
+    contract: str  # When a crash can be recovered from: any-instant, epoch or none.
+    spare_pins: bool  # Whether MACs or check bits travel beside the data.
+
+    @property
+    def title(self) -> str:
+        pins = "; needs spare pins" if self.spare_pins else ""
+        return f"{_PROTECTED[self.protection]}; {CONTRACTS[self.contract]}{pins}"
+
+    @property
+    def protects(self) -> str:
+        """All that its protection includes, as in "confidentiality, integrity"."""
+        included = PROTECTIONS[PROTECTIONS.index(self.protection) : -1]
+        return ", ".join(reversed(included)) or self.protection
+
+    @property
+    def rank(self) -> tuple[int, int, bool]:
+        """The strongest first."""
+        contract = list(CONTRACTS).index(self.contract)
+        return PROTECTIONS.index(self.protection), contract, self.spare_pins
+
+    def may_miss(self, attack: str) -> bool:
+        """Without a tree, an old block and its old MAC pass together."""
+        if self.protection == "integrity":
+            return attack not in ("flip", "splice")
+        return self.protection != "freshness"
+
+
+def guarantees_of(config: Config) -> Guarantees:
+    """From the policies alone: a plug-in's pad, MAC or tree promises what any other does."""
+    has = {name: config[f"policy.{name}"] != "none" for name in ("pad", "mac", "tree")}
+    # A tree covers only counters, so without MACs it protects no data.
+    protection = (
+        "nothing"
+        if not has["pad"]
+        else "confidentiality"
+        if not has["mac"]
+        else "freshness"
+        if has["tree"]
+        else "integrity"
+    )
+    pins = has_co_located_macs(config) or config["policy.check_bits"] != "none"
+    return Guarantees(protection, _native.crash_contract(config), pins)
+
+
+def guarantees_table(named: Iterable[tuple[str, Guarantees]]) -> tuple[list[str], list[list[str]]]:
+    """Headers, and a row for each scheme, for the terminal and the report alike."""
+    rows = [
+        [name, CONTRACTS[its.contract], its.protects, "needed" if its.spare_pins else "no"]
+        for name, its in named
+    ]
+    return ["scheme", "after a crash", "protects", "spare pins"], rows
+
+
+def has_co_located_macs(config: Config) -> bool:
+    """Asks the model: if MAC blocks alone are written back, a crash loses nothing without them."""
+    if config["policy.mac"] == "none":
+        return False
+    # The other keys stay, since a plug-in's MAC may take its place from one of its own.
+    kept = {
+        key: value
+        for key, value in config.items()
+        if key in ("policy.counters", "policy.pad", "policy.mac") or not key.startswith("policy.")
+    }
+    probe = {"policy.counter_persistence": "write-through", "policy.mac_persistence": "write-back"}
+    return _native.crash_contract(kept | probe) != "none"

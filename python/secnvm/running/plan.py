@@ -1,0 +1,78 @@
+"""One run, with every name and value checked, before it starts."""
+
+from dataclasses import dataclass
+
+from secnvm import _native
+from secnvm.configuration import plugins
+from secnvm.configuration.config import Config, Settings, Traces, configure, trace_files
+from secnvm.configuration.definitions import Machine, Named, Scheme
+from secnvm.configuration.settings import RECORD_KEYS as RECORD_KEYS
+from secnvm.graph import Graph, build_graph
+from secnvm.running.host_memory import require_host_memory
+from secnvm.running.run_files import input_files, require_writable_records
+from secnvm.system.replacing import Roles, sparing
+
+
+@dataclass(frozen=True)
+class Plan:
+    scheme_definition: Scheme
+    machine_definition: Machine
+    config: Config  # In canonical spelling.
+    graph: Graph
+
+    @property
+    def scheme(self) -> str:
+        return self.scheme_definition.name
+
+    @property
+    def machine(self) -> str:
+        return self.machine_definition.name
+
+    @property
+    def workload(self) -> str | None:
+        return None if trace_files(self.config) else self.config["workload"]
+
+    @property
+    def contract(self) -> str:
+        return _native.crash_contract(self.config)
+
+    @property
+    def changed_policies(self) -> Config:
+        """Where the user's settings have made this something other than the named scheme."""
+        named = policies(self.scheme_definition)
+        return {key: self.config[key] for key in named if self.config[key] != named[key]}
+
+    @property
+    def inputs(self) -> Roles:
+        return input_files(self.config, self.scheme_definition, self.machine_definition)
+
+    def check(self) -> None:
+        """Builds the machine and drops it, which refuses values that do not fit together."""
+        with self.scheme_definition.blamed_for_a_mix():
+            _native.Simulation(self.graph)
+
+
+def make_plan(
+    scheme: Named, machine: Named, workload: str | None, traces: Traces, settings: Settings | None
+) -> Plan:
+    plugins.require_unchanged()
+    scheme, machine = Scheme.of(scheme), Machine.of(machine)
+    config = _native.canonical(configure(scheme, machine, workload, traces, settings))
+    with sparing(input_files(config, scheme, machine)):
+        require_writable_records(config)
+    require_host_memory(config)
+    return Plan(scheme, machine, config, build_graph(config))
+
+
+def contract_of(scheme: Scheme) -> str:
+    with scheme.blamed_for_a_mix():
+        return _native.crash_contract(policies(scheme))
+
+
+def policies(scheme: Scheme) -> Config:
+    """The choices that define a scheme: every policy, and whatever else it sets."""
+    return {
+        key: value
+        for key, value in _native.canonical(configure(scheme)).items()
+        if key.startswith("policy.") or key in scheme.preset.settings
+    }

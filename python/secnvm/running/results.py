@@ -1,0 +1,171 @@
+"""The result of a run, and how results are set against each other."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, overload
+
+from secnvm import _native
+from secnvm.configuration import plugins
+from secnvm.configuration.catalog import VERSION
+from secnvm.configuration.config import Settings, trace_files
+from secnvm.configuration.guarantees import guarantees_of
+from secnvm.configuration.settings import chosen_keys, typed
+from secnvm.graph import keys_that_shape_the_graph
+from secnvm.running.engine import Engine
+from secnvm.running.outcome import Outcome
+from secnvm.running.plan import Plan
+
+Document = dict[str, Any]
+
+CHANGED_POLICIES = "this is not "  # How the warning about them begins.
+RECOVERY_TIME = "recovery.time_ns"
+RECOVERY_COSTS = (RECOVERY_TIME, "recovery.reads.total", "recovery.writes.total")
+_FORMAT = 1
+_ZERO_IN_A_HEALTHY_RUN = (
+    "integrity.failures",
+    "pad.reuses",
+    "core.wrong_values",
+    "audit.wrong_values",
+)
+
+
+def document(**members: object) -> Document:
+    return {"format": _FORMAT, "version": VERSION, **members}
+
+
+def run_result(
+    plan: Plan, engine: Engine, outcome: Outcome, seconds: float, peak_bytes: int
+) -> Document:
+    changed = plan.changed_policies
+    changes = ", ".join(f"{key}={value}" for key, value in changed.items())
+    modified = (
+        [f"{CHANGED_POLICIES}'{plan.scheme}' as defined, since it has {changes}"] if changed else []
+    )
+    caveat = plan.machine_definition.preset.caveat
+    read = keys_that_shape_the_graph(plan.config, engine.frontend).union(outcome.keys_read)
+    return document(
+        scheme=plan.scheme,
+        changed_policies=changed,
+        contract=plan.contract,
+        guarantees=guarantees_of(plan.config)._asdict(),
+        machine=plan.machine,
+        workload=plan.workload,
+        traces=trace_files(plan.config),
+        persistency=plan.config["core.persistency"],
+        engine=engine.name,
+        ranks=engine.ranks,
+        frontend=engine.frontend,
+        **({"plugins": plugins.loaded()} if plugins.loaded() else {}),
+        failure=failure_of(outcome),
+        warnings=modified + ([caveat] if caveat else []) + outcome.warnings,
+        config={key: typed(key, value) for key, value in plan.config.items()},
+        unread_keys=sorted(plan.config.keys() - read),
+        mechanisms=outcome.mechanisms,
+        stats=outcome.stats,
+        host={"seconds": seconds, "peak_bytes": peak_bytes},
+    )
+
+
+def failure_of(outcome: Outcome) -> str | None:
+    if outcome.status == "stalled":
+        return outcome.message
+    stats = outcome.stats
+    faults = [f"{name} is {stats[name]}" for name in _ZERO_IN_A_HEALTHY_RUN if stats.get(name)]
+    return "the simulated memory failed: " + ", ".join(faults) if faults else None
+
+
+def pub_turnovers_in_warmup(stats: Mapping[str, float]) -> float | None:
+    """None if there is no PUB."""
+    if not (turnover := stats.get("pub.blocks_per_turnover")):
+        return None
+    return (stats["pub.blocks_ever_appended"] - stats["pub.evicted_blocks"]) / turnover
+
+
+def crash_numbers(crashes: Mapping[str, Any]) -> dict[str, float | None]:
+    """What `crash` found, named like statistics.
+
+    Recovery has no cost if a point failed, or if the scheme promises none: the points that passed
+    by luck would make it look the cheapest.
+    """
+    numbers = {f"crash.{name}": crashes[name] for name in ("points", "failures")}
+    slowest = crashes["slowest_recovery"]
+    if not slowest or crashes["failures"] or crashes["contract"] == "none":
+        return numbers | dict.fromkeys(RECOVERY_COSTS)
+    costs = slowest["time_ns"], slowest["reads"]["total"], slowest["writes"]["total"]
+    return numbers | dict(zip(RECOVERY_COSTS, costs, strict=True))
+
+
+def crash_warnings(crashes: Mapping[str, Any]) -> list[str]:
+    """Why crash_numbers() has no cost of recovery, if it has none."""
+    if crashes["failures"]:
+        return ["a crash point failed, so there is no recovery time"]
+    if crashes["contract"] == "none":
+        return ["the scheme does not promise to recover, so there is no recovery time"]
+    if not crashes["slowest_recovery"]:
+        return ["no recovery was timed on the machine as configured"]
+    return []
+
+
+def relative(result: Document, baseline: Document) -> dict[str, float | None]:
+    """A ratio is None if either run failed, or if there is nothing to divide by."""
+
+    def ratio(above: Document, below: Document, name: str) -> float | None:
+        if above["failure"] or below["failure"] or below["stats"][name] == 0:
+            return None
+        return float(above["stats"][name] / below["stats"][name])
+
+    return {
+        "speedup": ratio(baseline, result, "time_ns"),
+        "relative_writes": ratio(result, baseline, "nvm.writes.total"),
+    }
+
+
+def unlike_queues(runs: Sequence[Document]) -> list[str]:
+    """Some schemes bring their paper's queue along, which the baseline may not have."""
+    return [
+        f"the schemes differ in {key} too, which is part of the machine; use their paper's "
+        f"machine, or set {key} for all"
+        for key in ("wpq.merge", "wpq.two_step")
+        if len({run["config"][key] for run in runs}) > 1
+    ]
+
+
+def unread_warnings(chosen: Iterable[str], results: Iterable[Document | None]) -> list[str]:
+    """Names the chosen keys that none of the runs read. One with no result may have read any."""
+    unread = set(chosen)
+    for result in results:
+        unread.intersection_update(result["unread_keys"] if result else ())
+        if not unread:
+            break
+    return [_native.warning_about_unread(sorted(unread))] if unread else []
+
+
+def with_unread_warning(result: Document, settings: Settings | None) -> Document:
+    result["warnings"] += unread_warnings(chosen_keys(settings), [result])
+    return result
+
+
+def means(by_workload: Sequence[Sequence[Document]]) -> list[Document]:
+    """For each scheme, the geometric mean over the workloads of its ratios to the first scheme."""
+    rows = []
+    for index, first in enumerate(by_workload[0]):
+        ratios = [relative(runs[index], runs[0]) for runs in by_workload]
+        mean = {name: geometric_mean(each[name] for each in ratios) for name in ratios[0]}
+        rows.append({"scheme": first["scheme"], **mean})
+    return rows
+
+
+@overload
+def geometric_mean(ratios: Iterable[float]) -> float: ...
+@overload
+def geometric_mean(ratios: Iterable[float | None]) -> float | None: ...
+def geometric_mean(ratios: Iterable[float | None]) -> float | None:
+    # Leaving out a workload that has no ratio would pass a partial mean off as the whole.
+    values = []
+    for ratio in ratios:
+        if ratio is None:
+            return None
+        values.append(ratio)
+    # A few at a time, since the product of hundreds can leave the range of a float.
+    products = (math.prod(values[at : at + 16]) for at in range(0, len(values), 16))
+    return math.prod(math.pow(product, 1 / len(values)) for product in products)

@@ -1,0 +1,1 @@
+"""The computer that secnvm runs on: its cores, signals, files and optional pieces."""

@@ -1,0 +1,76 @@
+"""Gives a stock ariel.ariel something to run. Runs inside sst's own interpreter."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from secnvm.configuration.quantities import count, cycle_ps
+from secnvm.errors import InputError, exit_on_bad_input, quoted
+from secnvm.graph import Unit
+from secnvm.topologies.elements import require
+from secnvm.topologies.parts import Port
+
+_programs: list[str] = []
+
+
+def add_feed(ariel: Any, group: Unit) -> tuple[Any, list[Port]]:
+    """Makes Ariel's cores the group's. Gives the feed, and each core's port to its cache."""
+    require("ariel.ariel", "secnvm.ArielFeed")
+    settings = group.settings
+    cores = max(count(settings, "cores") // count(settings, "core_groups"), 1)
+    ariel.addParams(
+        {
+            "corecount": cores,
+            "clock": f"{cycle_ps(settings)}ps",
+            "cachelinesize": count(settings, "block_bytes"),
+            "maxissuepercycle": count(settings, "core.issue_width"),
+            "maxtranscore": count(settings, "core.load_queue"),
+            "maxcorequeue": 1,
+            "writepayloadtrace": 1,
+            # Each Ariel would hand out physical pages from 0, and so alias with the others.
+            "memmgr.vtop_translate": 0,
+            "memmgr.pagecount0": 1,
+        }
+    )
+    feed = ariel.setSubComponent("frontend", "secnvm.ArielFeed")
+    ports = [ariel.setSubComponent("memory", "secnvm.ArielPort", core) for core in range(cores)]
+    return feed, [(port, "lowlink") for port in ports]
+
+
+def run_program(
+    ariel: Any,
+    command: Sequence[str | os.PathLike[str]],
+    cores: int = 1,
+    frontend: str = "ariel.frontend.pin",
+) -> list[Port]:
+    """Has Ariel follow a program, with its stores' data. Gives each core's port to its cache."""
+    with exit_on_bad_input():
+        if isinstance(command, str | os.PathLike) or not command:
+            raise InputError("give the program and its arguments as a list")
+        program, *arguments = (os.fspath(word) for word in command)
+        # Ariel would wait for ever for a program that never starts.
+        executable = shutil.which(program)
+        if executable is None:
+            raise InputError(f"{quoted(program)} is not a program that can be run")
+        require("ariel.ariel", frontend)
+    _programs.append(executable)
+    if len(_programs) == 2:
+        print(
+            "secnvm: warning: each Ariel that follows a program hands out physical pages from 0, "
+            "so two of them above one memory overwrite each other's data",
+            file=sys.stderr,
+        )
+    ariel.addParams(
+        {
+            "frontend": frontend,
+            "executable": executable,
+            "appargcount": len(arguments),
+            **{f"apparg{index}": argument for index, argument in enumerate(arguments)},
+            "corecount": cores,
+            "arielmode": 1,
+            "writepayloadtrace": 1,
+        }
+    )
+    return [(ariel, f"cache_link_{core}") for core in range(cores)]

@@ -1,0 +1,44 @@
+"""A core group's caches, out of memHierarchy's parts. Runs inside sst's own interpreter."""
+
+from typing import Any
+
+from secnvm.configuration.quantities import count, cycle_ps, cycles, size_bytes
+from secnvm.errors import InputError, quoted
+from secnvm.graph import Unit
+from secnvm.topologies.parts import Parts, Port
+
+
+def add_caches(parts: Parts, group: Unit, cores: list[Port], controller: Any) -> None:
+    """An L1 and an L2 for each core, and a bus to a last level: inclusive, under MESI."""
+
+    def cache(name: str, level: str, above: Port) -> Port:
+        component = parts.add(name, "memHierarchy.Cache", _cache_parameters(group, level))
+        parts.link(f"into_{name}", above, (component, "highlink"))
+        return component, "lowlink"
+
+    hertz = 10**12 // cycle_ps(group.settings)
+    bus = parts.add("bus", "memHierarchy.Bus", {"bus_frequency": f"{hertz}Hz", "drain_bus": 1})
+    for index, core in enumerate(cores):
+        private = cache(f"l2_{index}", "l2", cache(f"l1_{index}", "l1", core))
+        parts.link(f"into_bus{index}", private, (bus, f"highlink{index}"))
+    parts.link("into_controller", cache("llc", "llc", (bus, "lowlink0")), (controller, "highlink"))
+
+
+def _cache_parameters(group: Unit, level: str) -> dict[str, Any]:
+    settings = group.settings
+    line, ways = count(settings, "block_bytes"), count(settings, f"{level}.ways")
+    shares = count(settings, "core_groups") if level == "llc" else 1
+    sets = size_bytes(settings, f"{level}.size") // (line * ways) // shares
+    if sets == 0:
+        raise InputError(f"{level}.size = {quoted(settings[f'{level}.size'])}: is less than a set")
+    return {
+        "cache_frequency": f"{cycle_ps(settings)}ps",
+        "cache_size": f"{sets * ways * line}B",
+        "cache_line_size": line,
+        "associativity": ways,
+        "access_latency_cycles": cycles(settings, f"{level}.latency"),
+        "mshr_latency_cycles": 1,
+        "coherence_protocol": "MESI",
+        "replacement_policy": "lru",
+        "L1": int(level == "l1"),
+    }
