@@ -50,12 +50,11 @@ void check_persistence(const Requirement& require, const Scheme& scheme) {
               (scheme.tree && scheme.counter_persistence->durable()),
           tree_write_through, "it needs policy.tree, and counters that are persisted too");
   require(!scheme.grouping->root_follows() ||
-              (scheme.reach == scheme.layout.levels() && !scheme.shortcut && !scheme.recovery_aid &&
-               !scheme.has_pub()),
+              (scheme.reach == scheme.layout.levels() && !scheme.recovery_aid && !scheme.has_pub()),
           grouping_axis, "it needs an eager tree, with no recovery aid and no partial updates");
 }
 
-void check_tree(const Requirement& require, const Scheme& scheme) {
+void check_arity(const Requirement& require, const Scheme& scheme) {
   const IntegrityTree& tree = *scheme.tree;
   if (scheme.layout.arity() > tree.slots()) {
     tree_arity.refuse(
@@ -63,25 +62,6 @@ void check_tree(const Requirement& require, const Scheme& scheme) {
         "the allowed range is 2 to " + std::to_string(tree.slots()) +
             " for this tree at block_bytes = " + std::to_string(scheme.layout.block_bytes()));
   }
-  require(!scheme.shortcut || (scheme.can_rebuild_tree() && scheme.digests->sums()), reach_axis,
-          "the recovery root is a sum, so it needs policy.tree = 'sit-summing'");
-  require(!scheme.shortcut || tree_write_through(require.settings) == 0, tree_write_through,
-          "the shortcut updates no node in a write's commit");
-
-  const Counters* write_counters = tree.write_counters();
-  if (write_counters == nullptr) return;
-  const std::string instead = "; 'sit-summing' can";
-  require(!scheme.recovery_aid, tree_axis,
-          "it cannot rebuild the nodes that policy.recovery_aid names" + instead);
-  require(!scheme.has_pub() && !scheme.counter_persistence->recovers_by_trial(), tree_axis,
-          "it cannot check a counter block that recovery has to repair" + instead);
-  require(!scheme.grouping->root_follows(), tree_axis,
-          "it cannot sign a counter block before its parent is updated" + instead);
-  require(
-      !write_counters->format().can_overflow() || scheme.reach == 0 || scheme.layout.levels() == 1,
-      node_format_axis,
-      "no status register covers a node's overflow, so it needs policy.reach = 'lazy' and "
-      "counters that are written back");
 }
 
 }  // namespace
@@ -90,7 +70,7 @@ void refuse_senseless_mix(const Settings& settings, const Scheme& scheme) {
   const Requirement require{settings};
   check_foundations(require, scheme);
   check_persistence(require, scheme);
-  if (scheme.tree) check_tree(require, scheme);
+  if (scheme.tree) check_arity(require, scheme);
 }
 
 }  // namespace secnvm

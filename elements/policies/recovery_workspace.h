@@ -12,16 +12,15 @@
 namespace secnvm {
 
 struct RecoveryCost {
-  std::array<uint64_t, block_kind_names.size()> reads{};
-  std::array<uint64_t, block_kind_names.size()> writes{};
+  std::array<uint64_t, max_block_kinds> reads{};
+  std::array<uint64_t, max_block_kinds> writes{};
   uint64_t hashes = 0;
   uint64_t pads = 0;
 };
 
 // Why a machine would refuse to start.
 struct Alarm {
-  std::string
-      check;  // "leaf HMAC", "node HMAC", "root", "recovery root", "side tree", "tree", "MAC".
+  std::string check;  // "leaf HMAC", "node HMAC", "side tree", "tree", "MAC", or a root's name.
   std::string reason;
 };
 

@@ -27,9 +27,11 @@ Scheme::Scheme(const Settings& settings)
       reach(tree ? reach_policy->levels_updated(layout.levels(), counter_persistence->durable()
                                                                      ? written_through_levels + 1
                                                                      : 0)
-                 : 0),
-      shortcut(tree && reach_policy->takes_shortcut()) {
+                 : 0) {
   refuse_senseless_mix(settings, *this);
+  protocol = tree ? reach_policy->protocol(settings, *this) : std::make_unique<TreeProtocol>(*this);
+  footprint = protocol->footprint();
+  for (const Region& region : footprint.regions) layout.add_region(region);
 }
 
 LayoutShape Scheme::shape() const {
@@ -46,15 +48,17 @@ bool Scheme::has_pub() const {
 }
 
 size_t Scheme::metadata_per_write() const {
-  size_t blocks = written_through_levels;
+  size_t blocks = footprint.blocks_per_write;
   if (counters && counter_persistence->may_write_block(BlockKind::counter)) ++blocks;
   if (has_mac_blocks() && mac_persistence->may_write_block(BlockKind::mac)) ++blocks;
   if (has_pub()) ++blocks;
   return blocks + (recovery_aid ? tracked_per_write() : 0);
 }
 
-// The block itself, and the recovery aid's records of it and of its parent.
-size_t Scheme::blocks_per_write_back() const { return recovery_aid ? 3 : 1; }
+// The recovery aid adds its records of the block and of its parent.
+size_t Scheme::blocks_per_write_back() const {
+  return footprint.blocks_per_rewrite + (recovery_aid ? 2 : 0);
+}
 
 size_t Scheme::largest_commit() const {
   return std::max(1 + metadata_per_write(), blocks_per_write_back());
@@ -102,7 +106,7 @@ void Scheme::decrypt_unverified(Block& contents, BlockNumber data, uint64_t coun
 }
 
 void Scheme::serialize(Archive& archive) {
-  archive(*counter_persistence, *mac_persistence, *schedule);
+  archive(*counter_persistence, *mac_persistence, *schedule, *protocol);
   if (recovery_aid) archive(*recovery_aid);
 }
 
@@ -117,12 +121,9 @@ std::string crash_contract(const Settings& settings) {
   const Scheme scheme(settings);
   const bool counters = !scheme.counters || scheme.counter_persistence->durable();
   const bool macs = !scheme.has_mac_blocks() || scheme.mac_persistence->durable();
-  const bool root_is_current =
-      scheme.reach == scheme.layout.levels() || scheme.shortcut || scheme.recovery_aid;
-  const bool tree = !scheme.tree || scheme.persists_whole_branch() ||
-                    (scheme.can_rebuild_tree() && root_is_current);
   constexpr std::array names = {"none", "epoch", "any-instant"};
-  const Contract contract = counters && macs && tree ? scheme.grouping->contract() : Contract::none;
+  const Contract most = std::min(scheme.protocol->contract(), scheme.grouping->contract());
+  const Contract contract = counters && macs ? most : Contract::none;
   return names.at(static_cast<size_t>(contract));
 }
 

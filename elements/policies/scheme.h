@@ -16,6 +16,7 @@
 #include "policies/recovery_aid/recovery_aid.h"
 #include "policies/schedule/schedule.h"
 #include "policies/tree/integrity_tree.h"
+#include "policies/tree/roots.h"
 
 namespace secnvm {
 
@@ -37,20 +38,32 @@ class Scheme {
   const Digests* const digests;
   const std::unique_ptr<const Reach> reach_policy;
   const std::unique_ptr<const Grouping> grouping;
-  // The persistences, the schedule and the aid may have state, which belongs to the TreeUpdater.
+  // The persistences, the schedule, the aid and the protocol may have state, the TreeUpdater's.
   const std::unique_ptr<Persistence> counter_persistence;
   const std::unique_ptr<Persistence> mac_persistence;
-  const Layout layout;
+  Layout layout;
   const std::unique_ptr<Schedule> schedule;
   const std::unique_ptr<RecoveryAid> recovery_aid;
   // Levels 1 to this go into each write's commit, as in Triad-NVM.
   const unsigned written_through_levels;
   // See policies/reach/reach.h. Zero without a tree.
   const unsigned reach;
-  const bool shortcut;
+  // These two come last, so that the protocol can look at all of the above. It is never null.
+  std::unique_ptr<TreeProtocol> protocol;
+  Footprint footprint;
 
   [[nodiscard]] bool has_pub() const;
   [[nodiscard]] bool can_rebuild_tree() const { return digests != nullptr; }
+  [[nodiscard]] bool in_tree(BlockNumber metadata) const {
+    return tree && layout.kind_of(metadata) != BlockKind::mac;
+  }
+  // The block's entry in its parent, unless a register of that image vouches for it.
+  [[nodiscard]] std::optional<Slot> parent_in_nvm(BlockNumber block,
+                                                  const DurableImage& image) const {
+    const std::optional<Slot> slot = layout.parent_of(block);
+    if (footprint.has_inner_roots && slot && is_inner_root(slot->block, image)) return {};
+    return slot;
+  }
   // Whether each write persists all of its branch, so that no node is ever lost.
   [[nodiscard]] bool persists_whole_branch() const {
     return reach == layout.levels() && written_through_levels + 1 == reach;

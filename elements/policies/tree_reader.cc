@@ -14,9 +14,9 @@ const TreeReader::Checked& TreeReader::checked(BlockNumber block) {
 TreeReader::Checked TreeReader::checked_copy(BlockNumber block) {
   const BlockWrite copy = scheme_.unpacked(block, image_);
   if (!scheme_.tree) return {copy.contents, true};
-  const std::optional<Slot> slot = scheme_.layout.parent_of(block);
+  const std::optional<Slot> slot = scheme_.parent_in_nvm(block, image_);
   if (!slot) {
-    const uint64_t root = image_.read(root_register + scheme_.layout.root_index(block));
+    const uint64_t root = image_.read(root_word_for(block, scheme_.layout));
     return {copy.contents, scheme_.tree->agrees(copy, root)};
   }
   const Checked& parent = checked(slot->block);

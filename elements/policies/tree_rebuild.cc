@@ -1,60 +1,76 @@
 #include "policies/tree_rebuild.h"
 
-#include "policies/tree_reader.h"
-
 namespace secnvm {
 namespace {
 
-// An entry that fell comes out as a huge growth, for which the side tree does not vouch.
-Block growth_of(const Scheme& scheme, BlockNumber node, const Block& rebuilt, const Block& stored) {
-  Block growth(rebuilt.size());
-  for (Slot slot{node, 0}; slot.index < scheme.layout.arity(); ++slot.index) {
-    const uint64_t step = scheme.tree->entry(slot, rebuilt) - scheme.tree->entry(slot, stored);
-    scheme.digests->set_entry(growth, slot.index, step % (uint64_t{1} << counter_bits));
-  }
-  return growth;
-}
+// Blocks of one level that lie side by side.
+struct Span {
+  unsigned level = 0;
+  uint64_t first = 0;
+  uint64_t end = 0;
+};
 
-// With the shortcut the side tree vouches only for a node's growth. The running tree vouches for
-// what it grew from, which is its copy in NVM.
-void check_stored_copies(RecoveryWorkspace& workspace, const DirtyNodes& nodes) {
-  TreeReader reader(workspace.scheme(), workspace.image(), nodes);
-  for (const auto& [node, contents] : nodes) {
-    if (reader.checked_copy(node).trusted) continue;
-    workspace.raise(
-        {"tree", workspace.scheme().layout.describe(node) + " does not match the tree"});
-  }
-  workspace.count_reads(BlockKind::tree, reader.blocks_read());
-  workspace.count_hashes(reader.blocks_read());
-}
-
-// Each block from level `base` up that was ever written or has a descendant that was.
-std::map<BlockNumber, Block> rebuilt_from(RecoveryWorkspace& workspace, unsigned base) {
+// Each block under `tops`, from level `base` up, that was ever written or has a descendant that
+// was.
+std::map<BlockNumber, Block> rebuilt_under(RecoveryWorkspace& workspace, Span tops, unsigned base) {
   const Scheme& scheme = workspace.scheme();
   const Layout& layout = scheme.layout;
+  std::vector<Span> spans = {tops};
+  while (spans.back().level > base) {
+    const auto [level, first, end] = spans.back();
+    spans.push_back({level - 1, first * layout.arity(),
+                     std::min(end * layout.arity(), layout.nodes_at(level - 1))});
+  }
   std::map<BlockNumber, Block> nodes;
-  for (const BlockNumber block : workspace.image().written(layout.block_at({base, 0}),
-                                                           layout.block_at({layout.levels(), 0}))) {
-    const bool is_durable = layout.position_of(block).level == base;
-    nodes[block] = is_durable ? workspace.check_signature(block) : Block(layout.block_bytes());
+  for (const auto& [level, first, end] : spans) {
+    workspace.count_reads(level == 0 ? BlockKind::counter : BlockKind::tree, end - first);
+    workspace.count_hashes(end - first);
+    for (const BlockNumber block : workspace.image().written(layout.block_at({level, first}),
+                                                             layout.block_at({level, end}))) {
+      nodes[block] = level == base ? workspace.check_signature(block) : Block(layout.block_bytes());
+    }
   }
   // A parent has a higher number than its children, so the loop reaches it after all of them.
   for (const auto& [block, contents] : nodes) {
-    if (const std::optional<Slot> slot = layout.parent_of(block)) {
-      Block& parent = nodes.try_emplace(slot->block, layout.block_bytes()).first->second;
-      scheme.digests->set_entry(parent, slot->index, scheme.digest(block, contents));
-    }
+    if (layout.position_of(block).level == tops.level) break;
+    const std::optional<Slot> slot = layout.parent_of(block);
+    Block& parent = nodes.try_emplace(required(slot).block, layout.block_bytes()).first->second;
+    scheme.digests->set_entry(parent, required(slot).index, scheme.digest(block, contents));
   }
   return nodes;
 }
 
-}  // namespace
-
-LostNodes rebuild_suspects(RecoveryWorkspace& workspace) {
+// The words from `words` on vouch for `tops`.
+void rebuild(RecoveryWorkspace& workspace, Span tops, Register words) {
   const Scheme& scheme = workspace.scheme();
   const Layout& layout = scheme.layout;
-  LostNodes lost;
-  DirtyNodes& dirty = lost.contents;
+  const unsigned base = std::min(scheme.written_through_levels, tops.level);
+  const std::map<BlockNumber, Block> nodes = rebuilt_under(workspace, tops, base);
+
+  for (uint64_t index = tops.first; index < tops.end; ++index) {
+    const auto node = nodes.find(layout.block_at({tops.level, index}));
+    const uint64_t digest = node != nodes.end() ? scheme.digest(node->first, node->second) : 0;
+    if (digest == workspace.image().read(words + (index - tops.first))) continue;
+    const std::string root = name_of(words.file);
+    return workspace.raise({root, "the rebuilt tree does not match the on-chip " + root});
+  }
+
+  for (auto node = nodes.lower_bound(layout.block_at({base + 1, 0})); node != nodes.end(); ++node) {
+    const auto& [block, contents] = *node;
+    const BlockWrite stored = scheme.unpacked(block, workspace.image());
+    const bool is_current = stored.contents == contents &&
+                            (scheme.tree->signer() == nullptr ||
+                             scheme.tree->agrees(stored, scheme.digest(block, contents)));
+    if (!is_current) workspace.write(block, contents);
+  }
+}
+
+}  // namespace
+
+DirtyNodes rebuild_suspects(RecoveryWorkspace& workspace) {
+  const Scheme& scheme = workspace.scheme();
+  const Layout& layout = scheme.layout;
+  DirtyNodes dirty;
   // In the order of their numbers, children come before parents.
   for (const BlockNumber node : workspace.suspects(BlockKind::tree)) {
     const bool vouches_for_chip = layout.position_of(node).level <= scheme.reach;
@@ -67,53 +83,26 @@ LostNodes rebuild_suspects(RecoveryWorkspace& workspace) {
       scheme.digests->set_entry(contents, slot, scheme.digest(child, below));
     }
     if (!scheme.digests->sums()) workspace.count_hashes(children.size());
-    const Block stored = workspace.read(node);
-    if (contents == stored) continue;
-    dirty[node] = contents;
-    if (scheme.shortcut) lost.growth[node] = growth_of(scheme, node, contents, stored);
+    if (contents != workspace.read(node)) dirty[node] = contents;
   }
-  if (!scheme.recovery_aid->vouches_for(lost.covered(), workspace)) {
-    workspace.raise({"side tree", "the rebuilt tree nodes do not match the small tree's root"});
-  }
-  if (scheme.shortcut) check_stored_copies(workspace, dirty);
-  return lost;
+  return dirty;
 }
 
-void rebuild_whole_tree(RecoveryWorkspace& workspace) {
-  const Scheme& scheme = workspace.scheme();
-  const Layout& layout = scheme.layout;
-  const unsigned base = scheme.written_through_levels;
-  for (unsigned level = base; level < layout.levels(); ++level) {
-    workspace.count_reads(level == 0 ? BlockKind::counter : BlockKind::tree,
-                          layout.nodes_at(level));
-    workspace.count_hashes(layout.nodes_at(level));
-  }
-  const std::map<BlockNumber, Block> nodes = rebuilt_from(workspace, base);
+void check_small_tree(RecoveryWorkspace& workspace, const DirtyNodes& covered) {
+  if (workspace.scheme().recovery_aid->vouches_for(covered, workspace)) return;
+  workspace.raise({"side tree", "the rebuilt tree nodes do not match the small tree's root"});
+}
 
-  const std::string root_name = scheme.shortcut ? "recovery root" : "root";
-  const Register current_root = scheme.shortcut ? recovery_root_register : root_register;
-  const unsigned top = layout.levels() - 1;
-  Commit running_root;
-  for (uint64_t index = 0; index < layout.nodes_at(top); ++index) {
-    const auto node = nodes.find(layout.block_at({top, index}));
-    const uint64_t digest = node != nodes.end() ? scheme.digest(node->first, node->second) : 0;
-    if (digest != workspace.image().read(current_root + index)) {
-      workspace.raise({root_name, "the rebuilt tree does not match the on-chip " + root_name});
-    }
-    if (digest != workspace.image().read(root_register + index)) {
-      running_root.set(root_register + index, digest);
-    }
-  }
+void rebuild_whole_tree(RecoveryWorkspace& workspace, Register root) {
+  const Layout& layout = workspace.scheme().layout;
+  rebuild(workspace, {layout.levels() - 1, 0, layout.nodes_at(layout.levels() - 1)}, root);
+}
 
-  for (auto node = nodes.lower_bound(layout.block_at({base + 1, 0})); node != nodes.end(); ++node) {
-    const auto& [block, contents] = *node;
-    const BlockWrite stored = scheme.unpacked(block, workspace.image());
-    const bool is_current = stored.contents == contents &&
-                            (scheme.tree->signer() == nullptr ||
-                             scheme.tree->agrees(stored, scheme.digest(block, contents)));
-    if (!is_current) workspace.write(block, contents);
-  }
-  if (!running_root.registers.empty()) workspace.commit(std::move(running_root));
+void rebuild_below(RecoveryWorkspace& workspace, BlockNumber inner_root) {
+  const std::vector<BlockNumber> children = workspace.scheme().layout.children_of(inner_root);
+  const auto [level, first] = workspace.scheme().layout.position_of(children.front());
+  rebuild(workspace, {level, first, first + children.size()},
+          inner_root_entries + children.front().value);
 }
 
 }  // namespace secnvm

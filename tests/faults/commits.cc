@@ -1,5 +1,6 @@
 // Faults in which parts of a write become durable together, and in when they do.
 #include "built_in.h"
+#include "layout/reencryption_status.h"
 #include "policies/grouping/grouping.h"
 #include "policies/schedule/schedule.h"
 
@@ -51,7 +52,7 @@ struct StatusFirst : WrappedGrouping<whole> {
   std::optional<Commit> split_off_first(Commit& commit) const override {
     Commit first;
     const auto is_status = [](const RegisterWrite& write) {
-      return write.target.file == Register::File::reencryption;
+      return write.target.file == reencryption_registers.file;
     };
     if (!move_if(commit.registers, first.registers, is_status)) return {};
     return first;

@@ -27,7 +27,7 @@ struct WrappedRecovery : WrappedPersistence<choice> {
 };
 
 Commit emptying_of_combining_buffer() {
-  constexpr Register bounds{Register::File::combining_buffer};
+  constexpr Register bounds{Register::File{4}};
   Commit commit;
   commit.set(bounds, 0);
   commit.set(bounds + 1, 0);

@@ -61,7 +61,8 @@ std::optional<JournalEntry> JournalReader::next() {
   commit.blocks.resize(file_.word_up_to(most_items), {{}, {}, Block(block_bytes_)});
   for (BlockWrite& write : commit.blocks) {
     write.block = {file_.word()};
-    write.kind = static_cast<BlockKind>(file_.word_up_to(block_kind_names.size() - 1));
+    write.kind = static_cast<BlockKind>(
+        file_.word_up_to(static_cast<uint64_t>(block_kinds().rbegin()->first)));
     file_.bytes(write.contents.data(), block_bytes_);
     write.co_located.mac = Mac(file_.word_up_to(block_bytes_ / macs_per_block));
     file_.bytes(write.co_located.mac.data(), write.co_located.mac.size());

@@ -1,4 +1,4 @@
-// The bytes of one block, and what a block of NVM can be used for.
+// The bytes of one block.
 #pragma once
 
 #include <algorithm>
@@ -6,13 +6,9 @@
 #include <cstdint>
 #include <cstring>
 
+#include "kernel/block_kind.h"
+
 namespace secnvm {
-
-enum class BlockKind : uint8_t { data, counter, mac, tree, pub, shadow };
-inline constexpr std::array<const char*, 6> block_kind_names = {"data", "counter", "mac",
-                                                                "tree", "pub",     "shadow"};
-
-inline const char* name_of(BlockKind kind) { return block_kind_names[static_cast<size_t>(kind)]; }
 
 // Up to `Capacity` bytes, held in place so that a message needs no allocation. Starts as zeros.
 // Most blocks are far below the capacity, so only the lines in use are cleared or copied.
@@ -94,10 +90,10 @@ class Bytes {
 inline constexpr size_t max_block_bytes = 256;
 using Block = Bytes<max_block_bytes>;
 
-// Morphable Counters pack two to a byte.
+// The densest format packs two to a byte.
 inline constexpr size_t max_counters_per_block = 2 * max_block_bytes;
 
-// A block's MAC is an eighth of its size (Thoth §IV-A).
+// A block's MAC is an eighth of its size.
 inline constexpr size_t macs_per_block = 8;
 using Mac = Bytes<max_block_bytes / macs_per_block>;
 

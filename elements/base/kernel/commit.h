@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "kernel/archive.h"
@@ -12,25 +13,17 @@ namespace secnvm {
 
 // A 64-bit word of on-chip non-volatile state, zero at first. Journals store these numbers.
 struct Register {
-  enum class File : uint8_t {
-    root = 0,
-    small_root = 1,
-    reencryption = 2,
-    pub_bounds = 3,
-    combining_buffer = 4,
-    recovery_root = 5,
-    bitmap = 6,
-  };
+  enum class File : uint8_t {};
 
-  File file = File::root;
+  File file{};
   uint64_t index = 0;
 
   [[nodiscard]] constexpr Register operator+(size_t step) const { return {file, index + step}; }
 };
 
-// Each has a word for each block of the tree's top level. The second is SCUE's.
-inline constexpr Register root_register{Register::File::root};
-inline constexpr Register recovery_root_register{Register::File::recovery_root};
+// Gives the first word of a new file. Its number must never change. Plug-ins take those from 64 up.
+Register declare_registers(uint8_t number, std::string name);
+std::string name_of(Register::File file);
 
 struct RegisterWrite {
   Register target;

@@ -51,6 +51,16 @@ uint64_t DurableImage::read(Register source) const {
   return 0;
 }
 
+std::set<uint64_t> DurableImage::nonzero(Register::File file) const {
+  std::set<uint64_t> indices = base_ != nullptr ? base_->nonzero(file) : std::set<uint64_t>();
+  for (auto word = registers_.lower_bound({file, 0});
+       word != registers_.end() && word->first.first == file; ++word) {
+    word->second != 0 ? void(indices.insert(word->first.second))
+                      : void(indices.erase(word->first.second));
+  }
+  return indices;
+}
+
 std::vector<BlockNumber> DurableImage::written(BlockNumber first, BlockNumber end) const {
   std::vector<BlockNumber> all;
   for (const DurableImage* image = this; image != nullptr; image = image->base_) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "kernel/commit.h"
 #include "kernel/sparse_blocks.h"
@@ -26,6 +27,8 @@ class DurableImage {
   [[nodiscard]] uint64_t read(Register source) const;
   // The blocks ever written from `first` up to but not including `end`, in ascending order.
   [[nodiscard]] std::vector<BlockNumber> written(BlockNumber first, BlockNumber end) const;
+  // The indices of a file's words that are not zero, in ascending order.
+  [[nodiscard]] std::set<uint64_t> nonzero(Register::File file) const;
 
   [[nodiscard]] const SparseBlocks& own_blocks() const { return blocks_; }
 

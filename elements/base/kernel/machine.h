@@ -1,5 +1,5 @@
 // The parameters on which every unit of a machine must agree. Here and everywhere, a default is
-// the `thoth` machine's value (Thoth's Table I).
+// the default machine's value.
 #pragma once
 
 #include "kernel/divisor.h"

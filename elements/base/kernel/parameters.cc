@@ -15,7 +15,20 @@ uint64_t declared_bound(const std::string& key, const std::string& text, Dimensi
   return *bound;
 }
 
+// Filled while the library and its plug-ins load, and constant from then on.
+Settings& declared_strain() {
+  static Settings values;
+  return values;
+}
+
 }  // namespace
+
+bool strain(const Parameter& parameter, std::string value) {
+  declared_strain()[parameter.key()] = std::move(value);
+  return true;
+}
+
+const Settings& strained_values() { return declared_strain(); }
 
 Parameter::Parameter(Section& section, std::string key, std::string default_text, std::string help)
     : key_(std::move(key)), default_text_(std::move(default_text)), help_(std::move(help)) {

@@ -76,6 +76,12 @@ struct Fraction {
   }
 };
 
+// The value that a key takes when `crash`, `attack` and `check` strain a machine, so that a short
+// run fills a policy's own table:
+//   const bool registered = strain(table_entries, "4") && ...;
+bool strain(const Parameter& parameter, std::string value);
+const Settings& strained_values();
+
 template <Dimension dimension, class Value>
 class Quantity : public Ranged {
  public:

@@ -16,6 +16,8 @@ namespace secnvm {
 class Tally {
  public:
   Tally();
+  // For a unit's own objects.
+  Tally(Statistics& statistics) : statistics_(std::make_shared<Statistics*>(&statistics)) {}
 
   void add(Statistic statistic, uint64_t amount = 1) const {
     if (*statistics_ != nullptr) (*statistics_)->add(statistic, amount);

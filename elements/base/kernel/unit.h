@@ -87,6 +87,8 @@ class Unit {
   void finish(Outcome outcome);
 
  private:
+  friend class Outlet;
+
   void send_outgoing(Port port, Time delay) {
     ++activity_.sent;
     if (observer_) observer_->sent(now(), port, host_->outgoing(), delay);
@@ -114,6 +116,24 @@ class Unit {
   Statistics statistics_;
   Activity activity_;
   bool halted_ = false;
+};
+
+// Lets an object that a unit is built from act in the unit's name, without knowing the unit.
+class Outlet {
+ public:
+  explicit Outlet(Unit& unit) : unit_(unit) {}
+
+  [[nodiscard]] Time now() const { return unit_.now(); }
+  template <class Content>
+  void send(Port port, Content&& content) const {
+    unit_.send(port, std::forward<Content>(content));
+  }
+  void set_timer(Timer timer, Time delay) const { unit_.set_timer(timer, delay); }
+  [[nodiscard]] Statistics& tally() const { return unit_.tally(); }
+  void note(const char* what, Observer::Words words) const { unit_.note(what, words); }
+
+ private:
+  Unit& unit_;
 };
 
 }  // namespace secnvm

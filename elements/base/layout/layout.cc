@@ -33,8 +33,33 @@ Layout::Layout(const Settings& settings, const LayoutShape& shape)
     if (shape.root == LayoutShape::Root::forest) break;
     if (nodes <= top_nodes && height() >= min_levels) break;
   }
-  first_pub_ = level_starts_.back();
-  first_shadow_ = first_pub_ + pub_bytes / block_bytes();
+  add_region({BlockKind::pub, pub_bytes / block_bytes()});
+}
+
+std::vector<Region> Layout::regions() const {
+  std::vector<Region> all = {
+      {BlockKind::data, data_blocks()},
+      {BlockKind::mac, data_blocks() / macs_per_block},
+      {BlockKind::counter, nodes_at(0)},
+      {BlockKind::tree, level_starts_.back().value - level_starts_[1].value}};
+  all.insert(all.end(), after_tree_.begin(), after_tree_.end());
+  return all;
+}
+
+BlockNumber Layout::block_in(BlockKind region, uint64_t index) const {
+  for (auto each = after_tree_.begin(); each != after_tree_.end() && each->kind != region; ++each) {
+    index += each->blocks;
+  }
+  return level_starts_.back() + index;
+}
+
+std::pair<BlockKind, uint64_t> Layout::place_after_tree(BlockNumber block) const {
+  uint64_t index = block.value - level_starts_.back().value;
+  for (const Region& region : after_tree_) {
+    if (index < region.blocks) return {region.kind, index};
+    index -= region.blocks;
+  }
+  return {BlockKind::shadow, index};
 }
 
 std::vector<BlockNumber> Layout::children_of(BlockNumber node) const {
@@ -67,12 +92,10 @@ std::string Layout::describe(BlockNumber block) const {
     case BlockKind::tree:
       return "tree node " + std::to_string(position_of(block).index) + " of level " +
              std::to_string(position_of(block).level);
-    case BlockKind::pub:
-      return "PUB block " + std::to_string(block.value - first_pub_.value);
-    case BlockKind::shadow:
-      break;
+    default:
+      const auto [kind, index] = place_after_tree(block);
+      return "block " + std::to_string(index) + " of the " + name_of(kind) + " region";
   }
-  return "shadow-table block " + std::to_string(block.value - first_shadow_.value);
 }
 
 Mac mac_in(const Block& macs, size_t index) {

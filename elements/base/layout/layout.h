@@ -1,5 +1,5 @@
 // Where everything lives in one channel's NVM:
-//   data | MACs | counters (tree level 0) | level 1 | ... | top level | PUB | shadow table
+//   data | MACs | counters (tree level 0) | level 1 | ... | top | PUB | regions | shadow table
 // For each block of the top level, an on-chip register vouches.
 // Here a page is the data that one counter block covers.
 #pragma once
@@ -44,6 +44,12 @@ struct Slot {
   size_t index = 0;
 };
 
+// Blocks of one kind, side by side.
+struct Region {
+  BlockKind kind = BlockKind::data;
+  uint64_t blocks = 0;
+};
+
 // What the policies decide of a layout.
 struct LayoutShape {
   enum class Root : uint8_t {
@@ -60,20 +66,23 @@ struct LayoutShape {
 class Layout {
  public:
   explicit Layout(const Settings& settings, const LayoutShape& shape = {});
+  void add_region(Region region) { after_tree_.push_back(region); }
 
   [[nodiscard]] const AddressMap& addresses() const { return addresses_; }
   [[nodiscard]] size_t block_bytes() const { return addresses_.block_bytes(); }
   [[nodiscard]] uint64_t blocks_per_page() const { return blocks_per_page_; }
   [[nodiscard]] uint64_t data_blocks() const { return first_mac_.value; }
-  [[nodiscard]] uint64_t pub_blocks() const { return first_shadow_.value - first_pub_.value; }
+  [[nodiscard]] uint64_t pub_blocks() const { return after_tree_.front().blocks; }
   [[nodiscard]] BlockKind kind_of(BlockNumber block) const {
-    // The areas lie in this order. A sum has no branch for the host to mispredict.
+    if (!(block < level_starts_.back())) return place_after_tree(block).first;
+    // The areas lie in this order. A sum has no branch to mispredict.
     constexpr std::array kinds = {BlockKind::data, BlockKind::mac, BlockKind::counter,
-                                  BlockKind::tree, BlockKind::pub, BlockKind::shadow};
+                                  BlockKind::tree};
     const auto from = [&](BlockNumber start) { return block < start ? 0U : 1U; };
-    return kinds[from(first_mac_) + from(level_starts_[0]) + from(level_starts_[1]) +
-                 from(first_pub_) + from(first_shadow_)];
+    return kinds[from(first_mac_) + from(level_starts_[0]) + from(level_starts_[1])];
   }
+  // From the data to the last region. The recovery aid knows how long the shadow table is.
+  [[nodiscard]] std::vector<Region> regions() const;
 
   [[nodiscard]] uint64_t page_of(BlockNumber data) const { return data.value / blocks_per_page_; }
   [[nodiscard]] BlockNumber data_block(uint64_t page, size_t index) const {
@@ -85,8 +94,14 @@ class Layout {
   [[nodiscard]] Slot mac_of(BlockNumber data) const {
     return {first_mac_ + data.value / macs_per_block, data.value % macs_per_block};
   }
-  [[nodiscard]] BlockNumber pub_block(uint64_t index) const { return first_pub_ + index; }
-  [[nodiscard]] BlockNumber shadow_block(uint64_t index) const { return first_shadow_ + index; }
+  // Of a kind that lies after the tree.
+  [[nodiscard]] BlockNumber block_in(BlockKind region, uint64_t index) const;
+  [[nodiscard]] BlockNumber pub_block(uint64_t index) const {
+    return block_in(BlockKind::pub, index);
+  }
+  [[nodiscard]] BlockNumber shadow_block(uint64_t index) const {
+    return block_in(BlockKind::shadow, index);
+  }
 
   // Those in NVM; and with a root that is a level of its own.
   [[nodiscard]] unsigned levels() const { return level_starts_.size() - 1; }
@@ -120,6 +135,9 @@ class Layout {
   [[nodiscard]] std::string describe(BlockNumber block) const;
 
  private:
+  // Its kind, and its index among those.
+  [[nodiscard]] std::pair<BlockKind, uint64_t> place_after_tree(BlockNumber block) const;
+
   AddressMap addresses_;
   uint64_t channel_;
   Divisor arity_;
@@ -127,8 +145,7 @@ class Layout {
   unsigned on_chip_levels_;
   BlockNumber first_mac_;
   std::vector<BlockNumber> level_starts_;
-  BlockNumber first_pub_;
-  BlockNumber first_shadow_;
+  std::vector<Region> after_tree_;
 };
 
 Mac mac_in(const Block& macs, size_t index);

@@ -5,7 +5,7 @@
 namespace secnvm {
 
 Register ReencryptionStatus::page_register() const {
-  return {Register::File::reencryption, number_ * (1 + (pending_bytes + max_block_bytes) / 8)};
+  return reencryption_registers + number_ * (1 + (pending_bytes + max_block_bytes) / 8);
 }
 
 std::vector<ReencryptionStatus> ReencryptionStatus::load(const Settings& settings,

@@ -9,6 +9,8 @@
 
 namespace secnvm {
 
+inline const Register reencryption_registers = declare_registers(2, "re-encryption status");
+
 class ReencryptionStatus {
  public:
   ReencryptionStatus() = default;

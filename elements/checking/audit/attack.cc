@@ -3,20 +3,19 @@
 #include <algorithm>
 
 namespace secnvm {
-namespace {
-
-template <class Names>
-size_t index_among(const Names& names, const std::string& name) {
-  const auto found = std::find(names.begin(), names.end(), name);
-  ensure(found != names.end(), "an attack's names have been checked");
-  return found - names.begin();
+Attack Attack::named(const std::string& kind, const std::string& target) {
+  const auto* kind_name = std::find(kind_names.begin(), kind_names.end(), kind);
+  const auto found = std::find_if(block_kinds().begin(), block_kinds().end(),
+                                  [&](const auto& each) { return each.second.name == target; });
+  ensure(kind_name != kind_names.end() && found != block_kinds().end(), "an attack has names");
+  return {static_cast<Kind>(kind_name - kind_names.begin()), found->first};
 }
 
-}  // namespace
-
-Attack Attack::named(const std::string& kind, const std::string& target) {
-  return {static_cast<Kind>(index_among(kind_names, kind)),
-          static_cast<BlockKind>(index_among(block_kind_names, target))};
+std::vector<BlockKind> Attack::targets(const Scheme& scheme) {
+  std::vector<BlockKind> kinds;
+  for (const Region& region : scheme.layout.regions()) kinds.push_back(region.kind);
+  kinds.push_back(BlockKind::shadow);
+  return kinds;
 }
 
 bool Attack::is_possible(const Scheme& scheme) const {
@@ -24,8 +23,6 @@ bool Attack::is_possible(const Scheme& scheme) const {
   if (kind == Kind::replay_tuple && target != BlockKind::counter && target != BlockKind::tree)
     return false;
   switch (target) {
-    case BlockKind::data:
-      break;
     case BlockKind::counter:
       return scheme.counters != nullptr;
     case BlockKind::mac:
@@ -36,8 +33,9 @@ bool Attack::is_possible(const Scheme& scheme) const {
       return scheme.has_pub();
     case BlockKind::shadow:
       return scheme.recovery_aid != nullptr;
+    default:
+      return true;
   }
-  return true;
 }
 
 }  // namespace secnvm

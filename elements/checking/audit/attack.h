@@ -25,9 +25,8 @@ struct Attack {
   static constexpr std::array<const char*, 8> kind_names = {
       "flip",         "splice",       "replay",    "replay-set",
       "replay-tuple", "roll-forward", "roll-back", "roll-both"};
-  // From the data outwards, which is the order that replay_set goes by.
-  static constexpr std::array targets = {BlockKind::data, BlockKind::mac, BlockKind::counter,
-                                         BlockKind::tree, BlockKind::pub, BlockKind::shadow};
+  // From the data outwards, as they lie in NVM, which is the order that replay_set goes by.
+  static std::vector<BlockKind> targets(const Scheme& scheme);
 
   // By the names above, and those of the block kinds.
   static Attack named(const std::string& kind, const std::string& target);

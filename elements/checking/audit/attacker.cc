@@ -129,10 +129,11 @@ std::vector<BlockWrite> Attacker::replay(BlockKind target, Random& random) const
 std::vector<BlockWrite> Attacker::replay_set(BlockKind target, Random& random) const {
   // Where metadata is written back, the start may be the only instant at which all was consistent.
   const uint64_t instant = random.below(4) == 0 ? 0 : random.below(instants_);
-  const auto* end = std::find(Attack::targets.begin(), Attack::targets.end(), target) + 1;
+  const std::vector<BlockKind> targets = Attack::targets(scheme_);
+  const auto end = std::find(targets.begin(), targets.end(), target) + 1;
   std::vector<BlockWrite> changes;
   for (const auto& [block, versions] : history_) {
-    if (std::find(Attack::targets.begin(), end, scheme_.layout.kind_of(block)) != end) {
+    if (std::find(targets.begin(), end, scheme_.layout.kind_of(block)) != end) {
       changes.push_back(version(block, instant));
     }
   }

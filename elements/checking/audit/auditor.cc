@@ -18,9 +18,9 @@ constexpr Port engine_port{1};
 constexpr Port queue_port{2};
 constexpr Port nvm_port{3};
 
-template <class Names>
-Choice::Options options_from(const Names& names, Choice::Options options = {}) {
-  for (const char* name : names) options.emplace(name, "");
+Choice::Options attack_options() {
+  Choice::Options options = {{"none", ""}};
+  for (const char* name : Attack::kind_names) options.emplace(name, "");
   return options;
 }
 
@@ -33,9 +33,8 @@ const Count resume_at{section,
                       "9223372036854775807",
                       "Writes acknowledged by this instant are taken as done, and not replayed."};
 const Choice attack_kind{section, "audit.attack", "none", "How the attacker strikes.",
-                         options_from(Attack::kind_names, {{"none", ""}})};
-const Choice attack_target{section, "audit.target", "data", "What the attacker strikes.",
-                           options_from(block_kind_names)};
+                         attack_options()};
+const Text attack_target{section, "audit.target", "data", "The kind of block that it strikes."};
 const Count attempt{
     section, "audit.attempt",       "0",
     "0",     "9223372036854775807", "Seeds the attacker's choice of instant and block."};

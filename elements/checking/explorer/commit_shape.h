@@ -21,7 +21,7 @@ class CommitShapes {
   }
 
  private:
-  using Shape = std::pair<std::array<size_t, block_kind_names.size()>, std::set<Register::File>>;
+  using Shape = std::pair<std::array<size_t, max_block_kinds>, std::set<Register::File>>;
 
   std::map<Shape, uint32_t> numbers_;
 };

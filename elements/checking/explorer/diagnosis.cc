@@ -96,9 +96,6 @@ CrashFailure broken_order(const Scheme& scheme, uint64_t channel, BlockNumber ov
 }
 
 std::string describe(const Commit& commit, const Layout& layout, uint64_t channel) {
-  constexpr std::array files = {"root",       "small root",       "re-encryption status",
-                                "PUB bounds", "combining buffer", "recovery root",
-                                "bitmap"};
   std::vector<std::string> parts;
   parts.reserve(commit.blocks.size());
   for (const BlockWrite& write : commit.blocks) {
@@ -106,11 +103,9 @@ std::string describe(const Commit& commit, const Layout& layout, uint64_t channe
     if (write.kind != BlockKind::data) continue;
     parts.back() += " " + hexadecimal(layout.addresses().address_of(channel, write.block).value);
   }
-  std::set<size_t> touched;
-  for (const RegisterWrite& write : commit.registers)
-    touched.insert(static_cast<size_t>(write.target.file));
-  for (const size_t file : touched)
-    parts.emplace_back(file < files.size() ? files[file] : "register");
+  std::set<Register::File> touched;
+  for (const RegisterWrite& write : commit.registers) touched.insert(write.target.file);
+  for (const Register::File file : touched) parts.push_back(name_of(file));
   return joined(parts, ", ");
 }
 

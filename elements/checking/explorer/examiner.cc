@@ -23,6 +23,7 @@ void Examiner::Places::add(const Commit& commit) {
   for (const BlockWrite& write : commit.blocks) blocks.push_back(write.block);
   for (const RegisterWrite& write : commit.registers) {
     if (write.target.file == root_register.file) root_words.push_back(write.target.index);
+    if (write.target.file == inner_root_entries.file) blocks.push_back({write.target.index});
   }
 }
 

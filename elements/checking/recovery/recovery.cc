@@ -1,25 +1,15 @@
 #include "recovery/recovery.h"
 
-#include "policies/tree_rebuild.h"
-
 namespace secnvm {
 
 Recovery::Recovery(const Settings& settings, const Scheme& scheme, const DurableImage& crashed)
     : scheme_(scheme), workspace_(settings, scheme, crashed) {
   if (scheme.counters) scheme.counter_persistence->recover(workspace_, BlockKind::counter);
   if (scheme.has_mac_blocks()) scheme.mac_persistence->recover(workspace_, BlockKind::mac);
-  if (scheme.can_rebuild_tree()) recover_tree();
+  DirtyNodes rebuilt = scheme.protocol->recover(workspace_);
+  if (!alarm()) dirty_nodes_ = std::move(rebuilt);
   for (const ReencryptionStatus& status : workspace_.reencryptions()) {
     if (!alarm()) finish_reencryption(status);
-  }
-}
-
-void Recovery::recover_tree() {
-  if (scheme_.recovery_aid) {
-    LostNodes lost = rebuild_suspects(workspace_);
-    if (!alarm()) dirty_nodes_ = std::move(lost.contents);
-  } else if (!scheme_.persists_whole_branch()) {
-    rebuild_whole_tree(workspace_);
   }
 }
 

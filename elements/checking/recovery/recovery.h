@@ -27,7 +27,6 @@ class Recovery {
   [[nodiscard]] Mac stored_mac(BlockNumber data) const;
 
  private:
-  void recover_tree();
   void finish_reencryption(ReencryptionStatus status);
 
   const Scheme& scheme_;

@@ -17,19 +17,14 @@ constexpr Port bridge_port{2};
 MemoryMap memory_map(const Settings& settings) {
   const Scheme scheme(settings);
   const Layout& layout = scheme.layout;
-  const uint64_t shadow_blocks = scheme.recovery_aid ? scheme.recovery_aid->nvm_blocks() : 0;
-  const std::array<BlockNumber, block_kind_names.size() + 1> bounds = {
-      BlockNumber{0},
-      BlockNumber{layout.data_blocks()},
-      layout.block_at({0, 0}),
-      layout.block_at({1, 0}),
-      layout.pub_block(0),
-      layout.shadow_block(0),
-      layout.shadow_block(shadow_blocks)};
+  std::vector<Region> regions = layout.regions();
+  if (scheme.recovery_aid)
+    regions.push_back({BlockKind::shadow, scheme.recovery_aid->nvm_blocks()});
   MemoryMap map{layout.block_bytes(), {}};
-  for (size_t at = 0; at + 1 < bounds.size(); ++at) {
-    if (bounds[at] == bounds[at + 1]) continue;
-    map.areas.push_back({layout.kind_of(bounds[at]), bounds[at], bounds[at + 1]});
+  BlockNumber first;
+  for (const auto& [kind, blocks] : regions) {
+    if (blocks > 0) map.areas.push_back({kind, first, first + blocks});
+    first = first + blocks;
   }
   return map;
 }

@@ -6,9 +6,9 @@ namespace secnvm::pub {
 namespace {
 
 // With its bounds in registers, a block that is not yet full needs no padding at a crash.
-constexpr Register first_register{Register::File::combining_buffer, 0};
-constexpr Register end_register = first_register + 1;
-constexpr Register entry_registers = first_register + 2;
+const Register first_register = declare_registers(4, "combining buffer");
+const Register end_register = first_register + 1;
+const Register entry_registers = first_register + 2;
 
 }  // namespace
 

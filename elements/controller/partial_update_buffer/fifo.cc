@@ -6,8 +6,8 @@ namespace secnvm::pub {
 namespace {
 
 // Both count from the start of time, so that they never wrap.
-constexpr Register evicted_register{Register::File::pub_bounds, 0};
-constexpr Register appended_register{Register::File::pub_bounds, 1};
+const Register evicted_register = declare_registers(3, "PUB bounds");
+const Register appended_register = evicted_register + 1;
 
 const Share eviction_threshold{
     policy_section, "pub.threshold",

@@ -1,9 +1,8 @@
-// The TreeUpdater's ports, parameters and statistics.
+// The TreeUpdater's ports, timers, parameters and statistics.
 #pragma once
 
 #include "kernel/host.h"
 #include "kernel/parameters.h"
-#include "policies/memoization/memoization.h"
 
 namespace secnvm::tree_updater {
 
@@ -11,6 +10,8 @@ inline constexpr Port lane_port{1};
 inline constexpr Port queue_port{2};
 inline constexpr Port cache_port{3};
 inline constexpr Port engine_port{4};
+
+enum TimerKind : uint32_t { fill_hashed, fill_checked, node_hashed, job_due };
 
 inline Section section;
 
@@ -26,15 +27,6 @@ inline const Flag misses_stall{
 inline const Flag flush_at_end{
     section, "metadata_cache.flush_at_end", "false",
     "The run ends in an orderly shutdown, which writes back all dirty metadata. That is counted."};
-
-inline const Count max_deferred_checks{
-    section,
-    "shortcut.max_deferred_checks",
-    "32",
-    "0",
-    "4096",
-    "With the shortcut, leaves that writes may use before their parents have vouched for them. A "
-    "write to a further one waits for its ancestors."};
 
 inline const Statistic levels =
     section.maximum("tree.levels", "levels", "Levels of the tree, counters included.");
@@ -52,10 +44,6 @@ inline const Statistic dirty_at_end =
                 "Metadata blocks left dirty on chip, whose writes the run does not count.");
 inline const Statistic verifications = section.sum(
     "tree.verifications", "blocks", "Counter blocks and nodes checked against their parent.");
-inline const Statistic deferred_checks = section.sum(
-    "tree.deferred_checks", "blocks", "Leaves that a write used before their parent had come.");
-inline const Statistic most_deferred_checks = section.maximum(
-    "tree.most_deferred_checks", "blocks", "The most such leaves that awaited a parent at once.");
 inline const Statistic schedule_wait = section.sum(
     "tree.schedule_wait_ps", "ps", "Time that ready updates waited for the hash hardware.");
 inline const Statistic room_stalls =
@@ -66,12 +54,5 @@ inline const Statistic merged_misses =
 inline const Statistic delayed_misses =
     section.sum("metadata_cache.delayed_misses", "blocks",
                 "Fetches that waited for metadata_cache.max_misses.");
-
-inline const Statistic node_overflows =
-    section.sum("tree.node_overflows", "events", "Overflows of a counter in a tree node.");
-inline const Statistic resigned_blocks =
-    section.sum("tree.resigned_blocks", "blocks",
-                "Counter blocks and nodes rewritten only because their parent overflowed.");
-inline const MemoStatistics memo_statistics{section, "memo.level1", "level-1"};
 
 }  // namespace secnvm::tree_updater

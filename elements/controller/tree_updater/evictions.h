@@ -18,9 +18,7 @@ class Evictions {
       dirty_.emplace_back(std::string("eviction of a dirty ") + name, false);
     }
     // Under a lazy tree, no node turns dirty until a counter block has been evicted.
-    if (scheme.tree && scheme.written_through_levels + 1 < scheme.layout.levels()) {
-      turned_dirty(BlockKind::tree);
-    }
+    if (scheme.footprint.leaves_nodes_dirty) turned_dirty(BlockKind::tree);
   }
 
   // Only a policy that leaves a block dirty can have a dirty one evicted.

@@ -5,13 +5,20 @@
 
 #include "kernel/messages/metadata.h"
 #include "kernel/small_vector.h"
+#include "kernel/table.h"
 
 namespace secnvm::tree_updater {
 
-// A data write, the write-back of a dirty metadata block, or the new signing of a clean one. It
-// lasts until its commit is acknowledged, and so do its holds: until then a read of the NVM would
-// be stale.
+// It lasts until its commit is acknowledged, and so do its holds: until then a read of the NVM
+// would be stale.
 struct Job {
+  enum class Kind : uint8_t {
+    write,       // Of a data block.
+    write_back,  // Of a dirty metadata block.
+    rewrite,     // Of a node, for the protocol.
+    resigning,   // Of a child of a node that overflowed.
+  };
+
   // When it got past each step, for the parts of a write's latency.
   struct Times {
     Time persist_came{};
@@ -23,10 +30,10 @@ struct Job {
     Time sealed{};
   };
 
+  Kind kind = Kind::write;
   BlockNumber block;
-  std::optional<Ticket> engine_ticket;  // Only a data write has one.
+  Ticket client = 0;  // The engine's ticket for a write, or the overflow of a resigning.
   std::optional<Persist> persist;
-  std::optional<Ticket> overflow;  // Only a new signing has one.
   SmallVector<BlockNumber, 12> held;
   unsigned blocks_missing = 0;
   // Of the tree nodes whose fetch it started.
@@ -38,12 +45,17 @@ struct Job {
   Time due{};
   std::optional<Ticket> follower;  // A later job that finishes this one's path.
   bool stalled = false;
+  bool root_follows = false;  // Its blocks go ahead, in a commit of their own.
+  bool blocks_sealed = false;
+  bool sealed = false;
   Times times;
 
   void serialize(Archive& archive) {
-    archive(block, engine_ticket, persist, overflow, held, blocks_missing, first_miss, miss_time,
-            node_updates, epoch, due, follower, stalled, times);
+    archive(kind, block, client, persist, held, blocks_missing, first_miss, miss_time, node_updates,
+            epoch, due, follower, stalled, root_follows, blocks_sealed, sealed, times);
   }
 };
+
+using Jobs = Table<Ticket, Job>;
 
 }  // namespace secnvm::tree_updater

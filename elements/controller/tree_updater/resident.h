@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <optional>
 
 #include "kernel/block.h"
 #include "kernel/small_vector.h"
@@ -13,11 +14,11 @@ namespace secnvm::tree_updater {
 struct Waiter {
   enum class Kind : uint8_t {
     counter_read,
-    impatient_counter_read,
+    early_counter_read,  // It is also given the counters before they are verified.
     mac_read,
     job,
     child,
-    nobody,
+    fetch_only,
     prefetch
   };
 
@@ -25,6 +26,7 @@ struct Waiter {
   Ticket ticket = 0;  // The engine's for a read, or the job's.
   BlockNumber below;  // The data block that is read, or the child that is being filled.
   bool missed = false;
+  bool began_fill = false;
 };
 
 // A metadata block stays while it is cached, held or dirty. Held blocks take no cache way, so
@@ -36,27 +38,28 @@ struct Resident {
     unsigned steps_left = 0;  // It waits for its own hash, and for its parent.
     Time started{};
     Time parent_known{};
+    std::optional<uint64_t> root_word;  // What vouches for it, if no parent does.
     bool parent_missed = false;
     Mac signature;
     bool hashed = false;
+    bool lent = false;  // Writes are using it before its parent has vouched for it.
   };
 
-  // What most uses touch comes first, to share a line of the host's caches.
+  // What most uses touch comes first, to share a line of the processor's caches.
   State state = State::absent;
   unsigned holds = 0;
   bool cached = false;
   bool dirty = false;
   bool write_back_pending = false;
-  bool raises_for_read = false;  // See Memoization::wants_update().
-  uint64_t entry = 0;            // Its parent's for it, as last verified or set.
+  uint64_t entry = 0;  // Its parent's for it, as last verified or set.
   Block contents;
-  std::bitset<max_counters_per_block> dirty_slots;  // WTBC's fine-grained dirty bits.
+  std::bitset<max_counters_per_block> dirty_slots;  // Which counters or MACs have changed.
   Fill fill;
   SmallVector<Waiter, 2> waiters;
 
   void serialize(Archive& archive) {
-    archive(state, fill, holds, cached, dirty, write_back_pending, raises_for_read, entry,
-            dirty_slots, contents, waiters);
+    archive(state, fill, holds, cached, dirty, write_back_pending, entry, dirty_slots, contents,
+            waiters);
   }
 };
 

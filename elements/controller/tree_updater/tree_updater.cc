@@ -1,138 +1,391 @@
-#include "tree_updater/tree_updater.h"
-
+// Keeps the one on-chip copy of each metadata block, and drives the scheme's tree protocol.
+//
+// Time first, values last: a job holds the blocks that it needs and waits out its schedule while
+// changing nothing. Then one handler seals it, making every change and sending one commit. So a
+// write-back can never leak an update that is not committed.
 #include "journal/journal.h"
 #include "kernel/unit_type.h"
-#include "layout/on_chip/metadata_caches.h"
-#include "layout/on_chip/overflows.h"
-#include "policies/tree_rebuild.h"
+#include "policies/recovery_workspace.h"
 #include "timeline/latency_parts.h"
+#include "tree_updater/declarations.h"
+#include "tree_updater/node_overflows.h"
+#include "tree_updater/pub_client.h"
+#include "tree_updater/seal.h"
+#include "tree_updater/seal_queue.h"
 
 namespace secnvm::tree_updater {
 namespace {
 
-bool nodes_can_overflow(const Scheme& scheme) {
-  const Counters* counters = scheme.tree ? scheme.tree->write_counters() : nullptr;
-  return counters != nullptr && counters->format().can_overflow() && scheme.layout.levels() > 1;
-}
-
-}  // namespace
-
-TreeUpdater::TreeUpdater(const Settings& settings)
-    : settings_(settings),
-      scheme_(settings),
-      max_misses_(max_misses(settings)),
-      resigning_window_(reencryption_window(settings)),
-      window_covers_queue_(window_covers_queue(settings)),
-      misses_stall_(misses_stall(settings)),
-      ideal_cache_(ideal_metadata_cache(settings)),
-      flushes_at_end_(scheme_.counters && flush_at_end(settings)),
-      boot_image_(boot_image(settings)),
-      node_overflow_("overflow of a tree node", nodes_can_overflow(scheme_)),
-      deferred_(scheme_.shortcut ? max_deferred_checks(settings) : 0) {
-  const Counters* counters = scheme_.tree ? scheme_.tree->write_counters() : nullptr;
-  if (counters != nullptr && scheme_.tree->signer()->memoizable()) {
-    memoization_.emplace(*counters, memo_statistics, tally(), settings, layout_.arity(), 1);
+class TreeUpdater final : public Unit, MetadataStore::Client {
+ public:
+  explicit TreeUpdater(const Settings& settings)
+      : settings_(settings),
+        scheme_(settings),
+        window_covers_queue_(window_covers_queue(settings)),
+        flushes_at_end_(scheme_.counters && flush_at_end(settings)),
+        boot_image_(boot_image(settings)) {
+    if (scheme_.has_pub()) pub_.emplace(scheme_, store_);
   }
-}
 
-// After a recovery, the nodes that it rebuilt go back into the cache, dirty as they were.
-void TreeUpdater::on_start() {
-  if (boot_journal(settings_).empty() || !scheme_.recovery_aid) return;
-  RecoveryWorkspace workspace(settings_, scheme_, boot_image_);
-  const LostNodes lost = rebuild_suspects(workspace);
-  if (const std::optional<Alarm>& alarm = workspace.alarm())
-    boot_journal.refuse(settings_, alarm->reason);
-  scheme_.recovery_aid->resume(boot_image_, lost.covered());
-  for (const auto& [node, growth] : lost.growth) {
-    growth_.resume(node, growth);
-    store_[node].entry = scheme_.digest(node, scheme_.unpacked(node, boot_image_).contents);
+ private:
+  // A write, from first to last.
+
+  void prepare(const PrepareWrite& write) {
+    const Ticket ticket = next_job_++;
+    Job& job = jobs_[ticket];
+    job.block = write.data;
+    job.client = write.ticket;
+    if (!scheme_.counters) return send(engine_port, WritePrepared{write.ticket, ticket, {}});
+    hold(ticket, job, counters_of(job));
+    if (scheme_.has_mac_blocks()) hold(ticket, job, layout_.mac_of(write.data).block);
+    hold_path(ticket, job, counters_of(job), protocol_.path_of_write(counters_of(job), store_));
   }
-  for (const auto& [node, contents] : lost.contents) {
-    Resident& resident = store_[node];
-    resident.state = Resident::State::verified;
-    resident.dirty = true;
-    resident.contents = contents;
-    hold(node, {Waiter::Kind::nobody, 0, {}});
+
+  void block_ready(Ticket ticket, BlockNumber block, std::optional<Time> missed_at) override {
+    Job& job = jobs_.at(ticket);
+    --job.blocks_missing;
+    job.times.blocks_came = now();
+    if (layout_.kind_of(block) == BlockKind::tree) {
+      if (missed_at) job.first_miss = std::min(*missed_at, job.first_miss.value_or(*missed_at));
+      job.miss_time = now() - job.first_miss.value_or(now());
+    }
+    if (job.kind == Job::Kind::write && block == counters_of(job)) {
+      send(engine_port, WritePrepared{job.client, ticket, store_.contents(block)});
+    }
+    if (job.blocks_missing > 0) return;
+    if (job.persist) queue_.schedule_ready_writes();
+    if (job.kind == Job::Kind::write_back) queue_.schedule(ticket);
+    if (job.kind == Job::Kind::resigning) {
+      set_timer({node_hashed, ticket}, scheme_.tree->signer()->ready({}));
+    }
   }
-}
 
-void TreeUpdater::on_message(Port /*port*/, Message& message) {
-  dispatch(
-      message,
-      [&](CounterRead& read) {
-        if (memoization_) memoization_->count_access();
-        const auto kind = read.also_unverified ? Waiter::Kind::impatient_counter_read
-                                               : Waiter::Kind::counter_read;
-        hold(layout_.counter_of(read.data).block, {kind, read.ticket, read.data});
-      },
-      [&](MacRead& read) {
-        hold(layout_.mac_of(read.data).block, {Waiter::Kind::mac_read, read.ticket, read.data});
-      },
-      [&](PubRoom& room) { pub_room_ += room.updates; },
-      [&](PrepareWrite& prepare) { receive(prepare); }, [&](Persist& persist) { receive(persist); },
-      [&](CacheAnswer& answer) { receive(answer); },
-      [&](CacheSuggestion& suggestion) { receive(suggestion); },
-      [&](BlockData& data) { receive(data); }, [&](CommitAck& ack) { finish_job(ack.ticket); },
-      [&](OverflowPlace) { use_overflow_place(); },
-      [&](WriteWatch& written) { leave_window(written.ticket); },
-      [&](CopyQuery& query) { receive(query); }, [&](PersistBlocks& request) { receive(request); });
-  seal_due_jobs();
-  flush_if_idle();
-}
-
-void TreeUpdater::on_phase(Phase phase) {
-  flushing_ = flushes_at_end_ && phase == Phase::drain;
-  flush_if_idle();
-}
-
-void TreeUpdater::on_timer(Timer timer) {
-  switch (static_cast<TimerKind>(timer.kind)) {
-    case fill_hashed:
-      store_.at({timer.subject}).fill.hashed = true;
-      finish_fill_step({timer.subject});
-      break;
-    case fill_checked:
-      finish_fill({timer.subject});
-      break;
-    case node_hashed:
-      note("seal", {timer.subject});
-      seal_write_back(timer.subject, jobs_.at(timer.subject));
-      break;
-    case block_resigned:
-      note("seal", {timer.subject});
-      seal_resigning(timer.subject);
-      break;
-    case job_due:
-      break;
+  void take_persist(Persist& persist) {
+    const Ticket ticket = persist.job;
+    Job& job = jobs_.at(ticket);
+    if (persist.cause == Persist::Cause::reencryption) {
+      job.node_updates = 0;
+    } else if (scheme_.tree) {
+      protocol_.requested(counters_of(job), true, store_);
+    }
+    job.persist = std::move(persist);
+    job.times.persist_came = now();
+    queue_.add_write(ticket);
   }
-  seal_due_jobs();
-  flush_if_idle();
-}
 
-void TreeUpdater::on_report(Report& report) {
-  if (scheme_.tree) tally().raise(levels, layout_.height());
-  for (const BlockNumber block : store_.keys()) {
-    if (store_.at(block).dirty) tally().add(dirty_at_end);
+  void seal_due_jobs() {
+    while (const std::optional<Ticket> ticket = queue_.take_due(!pub_ || pub_->has_room())) {
+      seal(*ticket);
+    }
   }
-  report.add_wait(lookups_.size(), "lookups wait for the MetadataCache");
-  report.add_wait(fetches_in_flight_, "metadata fetches wait for the NVM");
-  report.add_wait(unsealed_.size(), "updates wait for room in the PUB or the shadow table");
-  for (const Ticket ticket : jobs_.keys(Report::waits_named)) {
+
+  void seal(Ticket ticket) {
+    note("seal", {ticket});
+    Job& job = jobs_.at(ticket);
+    if (job.kind == Job::Kind::write_back) return seal_write_back(ticket);
+    Seal seal(scheme_, store_);
+    seal.commit.ticket = ticket;
+    if (job.kind != Job::Kind::write) return seal_rewrite(ticket, job, seal);
+    if (job.blocks_sealed) {
+      update_tree(job, seal);
+      return send_down(job, seal);
+    }
+    seal_write(job, seal);
+  }
+
+  void seal_write(Job& job, Seal& seal) {
+    Persist& persist = required(job.persist);
+    Commit& commit = seal.commit;
+    commit.registers = std::move(persist.registers);
+    commit.origin = persist.origin;
+    commit.requested = persist.requested;
+    commit.blocks.reserve(largest_commit_);
+    commit.write(job.block, BlockKind::data, persist.ciphertext, scheme_.co_located(persist.tags));
+    const CounterAndMac<bool> turned_dirty = install_counter_and_mac(job.block, persist, seal);
+
+    job.blocks_sealed = true;
+    if (job.root_follows) {
+      commit.ticket.reset();
+    } else if (persist.cause != Persist::Cause::reencryption) {
+      update_tree(job, seal);
+    }
+    complete(job, seal);
+
+    if (std::optional<Commit> first = scheme_.grouping->split_off_first(commit)) {
+      first->inside_epoch = commit.inside_epoch;
+      send(lane_port, std::move(*first));
+    }
+    if (!pub_) return send(lane_port, std::move(commit));
+    const PartialUpdate update = pub_->update_for(job.block, persist, turned_dirty);
+    send(lane_port, PartialCommit{std::move(commit), update});
+  }
+
+  CounterAndMac<bool> install_counter_and_mac(BlockNumber data, const Persist& persist,
+                                              Seal& seal) {
+    CounterAndMac<bool> turned_dirty;
+    if (!scheme_.counters) return turned_dirty;
+    const uint64_t counter = scheme_.counter_value(persist.counters, data);
+    seal.commit.pad = {data, counter};
+    const auto [counters, index] = layout_.counter_of(data);
+    const bool overflowed = persist.cause == Persist::Cause::overflow;
+    const bool jumped = counter > scheme_.counter_value(store_.contents(counters), data) + 1;
+    turned_dirty.counter = seal.install({counters, index, counter, overflowed, jumped},
+                                        persist.counters, *scheme_.counter_persistence);
+    if (turned_dirty.counter && scheme_.tracks_counters()) {
+      scheme_.recovery_aid->record(counters, seal.commit);
+    }
+    if (!scheme_.has_mac_blocks()) return turned_dirty;
+    const Slot slot = layout_.mac_of(data);
+    Block macs = store_.contents(slot.block);
+    set_mac_in(macs, slot.index, persist.tags.mac);
+    turned_dirty.mac =
+        seal.install({slot.block, slot.index, counter}, macs, *scheme_.mac_persistence);
+    return turned_dirty;
+  }
+
+  void update_tree(const Job& job, Seal& seal) {
+    if (!scheme_.tree) return;
+    sealing_ = true;
+    if (job.kind == Job::Kind::write) {
+      protocol_.written(counters_of(job), seal);
+    } else if (job.kind != Job::Kind::write_back) {
+      protocol_.rewrite(job.block, seal);
+    } else if (scheme_.in_tree(job.block)) {
+      protocol_.written_back(job.block, seal);
+    }
+    sealing_ = false;
+    tally().add(node_updates, job.node_updates);
+    tally().add(hash_time, queue_.hashes_for(job) * scheme_.hash_time);
+  }
+
+  void complete(Job& job, Seal& seal) {
+    seal.complete();
+    seal.commit.inside_epoch = queue_.inside_epoch();
+    job.sealed = seal.commit.ticket.has_value();
+    if (!scheme_.recovery_aid) return;
+    for (const BlockNumber block : scheme_.recovery_aid->take_reads()) {
+      send(queue_port, BlockRead{block.value, block, BlockKind::shadow});
+    }
+  }
+
+  void send_down(Job& job, Seal& seal) {
+    complete(job, seal);
+    send(lane_port, std::move(seal.commit));
+  }
+
+  void finish_job(Ticket ticket) {
     const Job& job = jobs_.at(ticket);
-    report.waits.push_back("a write of " + layout_.describe(job.block) + " waits for " +
-                           (job.blocks_missing > 0 ? "metadata" : "its commit"));
+    if (job.persist) send(engine_port, CommitAck{job.client, count_latency(ticket, job)});
+    for (const BlockNumber block : job.held) store_.release(block);
+    if (job.kind == Job::Kind::resigning) {
+      window_covers_queue_ ? send(queue_port, WriteWatch{job.client, job.block})
+                           : child_signed(job.client);
+    }
+    jobs_.erase(ticket);
   }
-}
 
-void TreeUpdater::serialize_state(Archive& archive) {
-  archive(scheme_, store_, registers_, growth_, deferred_, lookups_, waiting_fetches_,
-          fetches_in_flight_, flushing_, next_job_, jobs_, unscheduled_, scheduling_epoch_,
-          unsealed_, rootless_, pub_room_, last_stall_ended_, node_overflows_, outdated_,
-          awaiting_overflow_place_);
-  if (memoization_) archive(*memoization_);
-}
+  // From its persist's arrival until its sealing, which it tells. The engine counts the rest.
+  Time count_latency(Ticket ticket, const Job& job) {
+    if (!required(job.persist).requested) return {};
+    const Job::Times& times = job.times;
+    LatencySplit split(tally(), observer(), ticket, times.persist_came, now());
+    split.until(times.blocks_came, write_part::metadata);
+    split.until(times.scheduled, write_part::order);
+    split.until(times.hashed - times.hashing, write_part::tree_wait);
+    split.until(times.hashed, write_part::tree);
+    split.until(times.room_came, write_part::room);
+    split.until(times.sealed, write_part::order);
+    return times.sealed - times.persist_came;
+  }
 
-namespace {
+  [[nodiscard]] BlockNumber counters_of(const Job& write) const {
+    return layout_.counter_of(write.block).block;
+  }
+
+  void hold(Ticket ticket, Job& job, BlockNumber block) {
+    job.held.push_back(block);
+    ++job.blocks_missing;
+    store_.hold(block, {Waiter::Kind::job, ticket, {}});
+  }
+
+  void hold_path(Ticket ticket, Job& job, BlockNumber block, Path path) {
+    job.node_updates = path.updates;
+    for (; path.ancestors > 0; --path.ancestors) {
+      const std::optional<Slot> parent = layout_.parent_of(block);
+      if (!parent) return;
+      hold(ticket, job, block = parent->block);
+    }
+  }
+
+  // The jobs on a metadata block.
+
+  Ticket start_job(Job::Kind kind, BlockNumber block) {
+    ensure(!sealing_, "a protocol begins no commit while another is being sealed");
+    note("rewrite", {next_job_, block.value});
+    Job& job = jobs_[next_job_];
+    job.kind = kind;
+    job.block = block;
+    if (kind == Job::Kind::rewrite) {
+      hold(next_job_, job, block);
+    } else {
+      job.held.push_back(block);
+      store_.hold_past_cache(block);
+    }
+    return next_job_++;
+  }
+
+  void start_write_back(BlockNumber block) override {
+    const Ticket ticket = start_job(Job::Kind::write_back, block);
+    Job& job = jobs_.at(ticket);
+    if (scheme_.in_tree(block)) hold_path(ticket, job, block, protocol_.path_of_write_back(block));
+    if (job.blocks_missing > 0) return;
+    queue_.hashes_for(job) > 0 ? queue_.schedule(ticket) : seal_write_back(ticket);
+  }
+
+  void seal_write_back(Ticket ticket) {
+    Job& job = jobs_.at(ticket);
+    if (!overflows_.has_place() && scheme_.in_tree(job.block) &&
+        protocol_.overflows_parent(job.block, store_)) {
+      return overflows_.await_place(ticket);
+    }
+    Seal seal(scheme_, store_);
+    seal.commit.ticket = ticket;
+    seal.write_back(job.block);
+    update_tree(job, seal);
+    send_down(job, seal);
+    if (!seal.to_sign) return;
+    overflows_.start(ticket, *seal.to_sign);
+    start_resignings(ticket);
+  }
+
+  void start_rewrite(BlockNumber node, Path path) override {
+    const Ticket ticket = start_job(Job::Kind::rewrite, node);
+    hold_path(ticket, jobs_.at(ticket), node, path);
+    queue_.add_rewrite(ticket);
+  }
+
+  void seal_rewrite(Ticket ticket, Job& job, Seal& seal) {
+    update_tree(job, seal);
+    const bool is_empty = seal.commit.blocks.empty() && seal.commit.registers.empty();
+    is_empty ? finish_job(ticket) : send_down(job, seal);
+  }
+
+  void start_resignings(Ticket overflow) {
+    while (const std::optional<BlockNumber> child = overflows_.enter_window(overflow)) {
+      const Ticket ticket = start_job(Job::Kind::resigning, *child);
+      Job& job = jobs_.at(ticket);
+      job.client = overflow;
+      job.blocks_missing = 1;
+      store_.await(*child, {Waiter::Kind::job, ticket, {}});
+    }
+  }
+
+  void child_signed(Ticket overflow) {
+    overflows_.leave_window(overflow);
+    start_resignings(overflow);
+  }
+
+  // In rounds, since writing a block back can make its parent dirty.
+  void flush_if_idle() {
+    if (!flushing_ || !jobs_.empty()) return;
+    for (const BlockNumber block : store_.blocks()) {
+      if (store_.is_dirty(block)) store_.write_back(block);
+    }
+    seal_due_jobs();
+  }
+
+  // The unit.
+
+  void on_start() override {
+    if (boot_journal(settings_).empty()) return;
+    RecoveryWorkspace workspace(settings_, scheme_, boot_image_);
+    protocol_.resume(workspace, store_);
+    if (const std::optional<Alarm>& alarm = workspace.alarm()) {
+      boot_journal.refuse(settings_, alarm->reason);
+    }
+  }
+
+  void on_message(Port /*port*/, Message& message) override {
+    dispatch(
+        message,
+        [&](CounterRead& read) {
+          const BlockNumber counters = layout_.counter_of(read.data).block;
+          if (scheme_.tree) protocol_.requested(counters, false, store_);
+          const auto kind =
+              read.also_unverified ? Waiter::Kind::early_counter_read : Waiter::Kind::counter_read;
+          store_.hold(counters, {kind, read.ticket, read.data});
+        },
+        [&](MacRead& read) {
+          store_.hold(layout_.mac_of(read.data).block,
+                      {Waiter::Kind::mac_read, read.ticket, read.data});
+        },
+        [&](PrepareWrite& write) { prepare(write); }, [&](Persist& next) { take_persist(next); },
+        [&](CommitAck& ack) { finish_job(ack.ticket); },
+        [&](CacheAnswer& answer) { store_.receive(answer); },
+        [&](CacheSuggestion& suggestion) { store_.receive(suggestion); },
+        [&](BlockData& data) { store_.receive(data); },
+        [&](OverflowPlace) {
+          for (const Ticket ticket : overflows_.grant_place()) seal_write_back(ticket);
+          overflows_.return_unused_place();
+        },
+        [&](WriteWatch& written) { child_signed(written.ticket); },
+        [&](PubRoom& room) { required(pub_).add_room(room.updates); },
+        [&](CopyQuery& query) { send(lane_port, required(pub_).answer(query)); },
+        [&](PersistBlocks& request) { send(lane_port, required(pub_).persist(request)); });
+    seal_due_jobs();
+    flush_if_idle();
+  }
+
+  void on_timer(Timer timer) override {
+    if (timer.kind == fill_hashed) store_.on_hashed({timer.subject});
+    if (timer.kind == fill_checked) store_.finish_fill({timer.subject});
+    if (timer.kind == node_hashed) seal(timer.subject);
+    seal_due_jobs();
+    flush_if_idle();
+  }
+
+  void on_phase(Phase phase) override {
+    flushing_ = flushes_at_end_ && phase == Phase::drain;
+    flush_if_idle();
+  }
+
+  void on_report(Report& report) override {
+    if (scheme_.tree) tally().raise(levels, layout_.height());
+    for (const BlockNumber block : store_.blocks()) {
+      if (store_.is_dirty(block)) tally().add(dirty_at_end);
+    }
+    store_.report_waits(report);
+    report.add_wait(queue_.waiting(), "updates wait for room in the PUB or the shadow table");
+    for (const Ticket ticket : jobs_.keys(Report::waits_named)) {
+      const Job& job = jobs_.at(ticket);
+      report.waits.push_back("a write of " + layout_.describe(job.block) + " waits for " +
+                             (job.blocks_missing > 0 ? "metadata" : "its commit"));
+    }
+  }
+
+  void serialize_state(Archive& archive) override {
+    archive(scheme_, store_, next_job_, jobs_, queue_, overflows_, flushing_);
+    if (pub_) archive(*pub_);
+  }
+
+  const Settings settings_;
+  Scheme scheme_;
+  const Layout& layout_ = scheme_.layout;
+  TreeProtocol& protocol_ = *scheme_.protocol;
+  const size_t largest_commit_ = scheme_.largest_commit();
+  const bool window_covers_queue_;
+  const bool flushes_at_end_;
+  const DurableImage boot_image_;
+
+  MetadataStore store_{Outlet(*this), settings_, scheme_, boot_image_, *this};
+  Ticket next_job_ = 0;
+  Jobs jobs_;
+  SealQueue queue_{Outlet(*this), settings_, scheme_, jobs_};
+  NodeOverflows overflows_{Outlet(*this), settings_};
+  std::optional<PubClient> pub_;
+  bool sealing_ = false;
+  bool flushing_ = false;
+};
 
 const bool registered = register_unit<TreeUpdater>(
     "TreeUpdater",

@@ -64,17 +64,10 @@ inline const StatisticsByKind coalesced{section, "wpq.coalesced",
 inline const MergeStatistics merge_statistics{section, "wpq", "blocks",
                                               "blocks of any kind that reached the queue"};
 inline const Statistic bursts = section.sum("wpq.bursts", "bursts", "Bursts of writes begun.");
-// By kind.
-inline const std::vector<Statistic> most_copies = [] {
-  std::vector<Statistic> all;
-  all.reserve(block_kind_names.size());
-  for (const std::string kind : block_kind_names) {
-    all.push_back(
-        section.maximum("wpq.most_waiting_copies." + kind, "entries",
-                        "The most entries that one " + kind + " block had waiting at once."));
-  }
-  return all;
-}();
+inline const StatisticForEachKind most_copies([](const BlockKindNames& kind) {
+  return section.maximum("wpq.most_waiting_copies." + kind.name, "entries",
+                         "The most entries that one " + kind.name + " block had waiting at once.");
+});
 inline const Statistic forwarded_reads =
     section.sum("wpq.forwarded_reads", "blocks", "Reads served from the queue.");
 inline const Statistic stalls =

@@ -142,7 +142,7 @@ class WritePendingQueue final : public Unit {
                                        : scheduler_.waiting(write.block, place.bank);
     }
     note("entry", {write.block.value, static_cast<uint64_t>(write.kind), queued.waiting});
-    tally().raise(most_copies[static_cast<size_t>(write.kind)], ++queued.waiting);
+    tally().raise(most_copies[write.kind], ++queued.waiting);
     const bool follows = queued.started > 0 && supersedes(write.kind);
     return scheduler_.add({write.block, place, scheduler_.pool_for(write.kind), origin, follows});
   }

@@ -9,9 +9,9 @@ template <class Counts>
 nb::dict by_kind(const Counts& counts) {
   nb::dict result;
   uint64_t total = 0;
-  for (size_t kind = 0; kind < counts.size(); ++kind) {
-    result[block_kind_names[kind]] = counts[kind];
-    total += counts[kind];
+  for (const auto& [kind, names] : block_kinds()) {
+    result[names.name.c_str()] = counts[static_cast<size_t>(kind)];
+    total += counts[static_cast<size_t>(kind)];
   }
   result["total"] = total;
   return result;
@@ -44,7 +44,7 @@ nb::list possible_attacks(const nb::dict& settings) {
   const Scheme scheme(to_settings(settings));
   nb::list attacks;
   for (const char* kind : Attack::kind_names) {
-    for (const BlockKind target : Attack::targets) {
+    for (const BlockKind target : Attack::targets(scheme)) {
       if (!Attack::named(kind, name_of(target)).is_possible(scheme)) continue;
       attacks.append(nb::make_tuple(kind, name_of(target)));
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernel/section.h"
+#include "kernel/tally.h"
 
 namespace secnvm {
 
@@ -17,7 +18,7 @@ struct HitStatistics {
                   lookups);
   }
 
-  void count(Statistics& tally, bool hit) const {
+  void count(const Tally& tally, bool hit) const {
     tally.add(lookups);
     tally.add(hits, hit ? 1 : 0);
   }

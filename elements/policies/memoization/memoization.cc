@@ -49,6 +49,9 @@ const Share memo_new_group_coverage{
     "98%",          "0%",
     "100%",         "A new group starts above the counters of this share of reads."};
 
+const bool registered =
+    strain(memo_epoch, "100") && strain(memo_budget, "100%") && strain(memo_new_group_reads, "4");
+
 constexpr uint64_t unlimited = uint64_t{1} << 62U;
 
 uint64_t budget_of(const Settings& settings, unsigned level, uint64_t accesses) {
@@ -74,12 +77,11 @@ MemoStatistics::MemoStatistics(Section& section, const std::string& name, const 
       new_groups(section.sum(name + ".new_groups", "groups",
                              "Groups put into the " + level + " table for high counters.")) {}
 
-Memoization::Memoization(const Counters& counters, const MemoStatistics& statistics,
-                         Statistics& tally, const Settings& settings, uint64_t blocks_covered,
-                         unsigned level)
+Memoization::Memoization(const Counters& counters, const MemoStatistics& statistics, Tally tally,
+                         const Settings& settings, uint64_t blocks_covered, unsigned level)
     : counters_(counters),
       statistics_(statistics),
-      tally_(tally),
+      tally_(std::move(tally)),
       updates_(memo_update(settings)),
       epoch_length_(memo_epoch(settings)),
       budget_per_epoch_(budget_of(settings, level, epoch_length_)),

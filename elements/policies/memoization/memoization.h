@@ -33,8 +33,8 @@ class Memoization {
   };
 
   // An overflow of `counters`, which are at that level of the tree, rewrites `blocks_covered`
-  // blocks. The first three must outlive it.
-  Memoization(const Counters& counters, const MemoStatistics& statistics, Statistics& tally,
+  // blocks. The first two must outlive it.
+  Memoization(const Counters& counters, const MemoStatistics& statistics, Tally tally,
               const Settings& settings, uint64_t blocks_covered, unsigned level = 0);
 
   // Epochs are counted in reads and writes of data.
@@ -64,7 +64,7 @@ class Memoization {
 
   const Counters& counters_;
   const MemoStatistics& statistics_;
-  Statistics& tally_;
+  const Tally tally_;
   Mechanism read_update_{"counter raised by a read"};
   const bool updates_;
   const uint64_t epoch_length_;

@@ -5,7 +5,7 @@
 // its children's copies in NVM, and hears of a change when the child is written back.
 #pragma once
 
-#include "policies/section.h"
+#include "policies/reach/tree_protocol.h"
 
 namespace secnvm {
 
@@ -19,11 +19,33 @@ class Reach {
   // Of the tree's hashes in a row, those that a write waits for once its data has a MAC.
   [[nodiscard]] virtual unsigned hashes_awaited(unsigned in_a_row) const { return in_a_row; }
 
+  // A paper with a mechanism of its own makes its protocol here. By default it is the plain one for
+  // the scheme's kind of tree, or SCUE's for a reach that takes the shortcut.
+  [[nodiscard]] virtual std::unique_ptr<TreeProtocol> protocol(const Settings& settings,
+                                                               const Scheme& scheme) const;
+
   // Whether a leaf's change goes straight into a recovery root, and no block waits for its parent.
   [[nodiscard]] virtual bool takes_shortcut() const { return false; }
   // Whether every counter block's parent is an on-chip root.
   [[nodiscard]] virtual bool is_forest() const { return false; }
 };
+
+// A reach that leaves all to its protocol, whose writes go on until a register vouches for them.
+template <class Protocol>
+class ReachOf final : public Reach {
+ public:
+  [[nodiscard]] unsigned levels_updated(unsigned levels,
+                                        unsigned /*durable_levels*/) const override {
+    return levels;
+  }
+  [[nodiscard]] std::unique_ptr<TreeProtocol> protocol(const Settings& settings,
+                                                       const Scheme& scheme) const override {
+    return std::make_unique<Protocol>(settings, scheme);
+  }
+};
+
+std::unique_ptr<TreeProtocol> make_shortcut(const Settings& settings, const Scheme& scheme);
+std::unique_ptr<TreeProtocol> make_write_counting(const Settings& settings, const Scheme& scheme);
 
 inline Axis<Reach> reach_axis{policy_section, "policy.reach", "lazy",
                               "How far up the tree a write goes before it commits."};

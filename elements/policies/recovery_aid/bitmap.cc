@@ -11,6 +11,8 @@ const Count bitmap_adr_lines{policy_section, "bitmap.adr_lines",
                              "16",           "1",
                              "1024",         "Lines of STAR's bitmap that are in the ADR domain."};
 
+const Register bitmap_registers = declare_registers(6, "bitmap");
+
 class Bitmap final : public RecoveryAid {
  public:
   Bitmap(const Settings& settings, const Layout& layout, bool tracks_counters)
@@ -61,7 +63,7 @@ class Bitmap final : public RecoveryAid {
 
   [[nodiscard]] uint64_t bits_per_line() const { return layout_.block_bytes() * 8; }
   [[nodiscard]] Register registers_of(size_t place) const {
-    return {Register::File::bitmap, place * (1 + layout_.block_bytes() / 8)};
+    return bitmap_registers + place * (1 + layout_.block_bytes() / 8);
   }
 
   [[nodiscard]] std::map<uint64_t, Block> lines_in_nvm(const DurableImage& image) const {
@@ -140,8 +142,10 @@ class Bitmap final : public RecoveryAid {
   std::vector<BlockNumber> reads_;
 };
 
-const bool registered = recovery_aid_axis.add<Bitmap>(
-    "bitmap", "STAR's bitmap of stale nodes, its recent lines in the ADR domain.");
+const bool registered =
+    strain(bitmap_adr_lines, "1") &&
+    recovery_aid_axis.add<Bitmap>(
+        "bitmap", "STAR's bitmap of stale nodes, its recent lines in the ADR domain.");
 
 }  // namespace
 }  // namespace secnvm

@@ -6,7 +6,7 @@
 namespace secnvm {
 namespace {
 
-constexpr Register small_root_register{Register::File::small_root};
+const Register small_root_register = declare_registers(1, "small root");
 
 const Count small_tree_min_levels{
     policy_section,

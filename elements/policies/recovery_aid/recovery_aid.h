@@ -26,7 +26,7 @@ class RecoveryAid {
   [[nodiscard]] unsigned hashes() const { return small_tree_.levels(); }
 
   // Each adds at most one block to the commit. seal() follows the last of them. `covered` is what
-  // the small tree vouches for: the node's contents or, with the shortcut, its entries' growth.
+  // the small tree vouches for: the node's contents, unless the tree protocol says otherwise.
   void node_changed(BlockNumber node, const Block& covered, Commit& commit);
   void node_written(BlockNumber node, Commit& commit);
   void seal(Commit& commit);

@@ -5,6 +5,7 @@
 #include "controller/pencil.h"
 #include "explorer/recorded_run.h"
 #include "journal/journal.h"
+#include "support/register_files.h"
 
 namespace secnvm::test {
 namespace {
@@ -61,7 +62,7 @@ TEST(Scue, ALeafThatComesBackWhileItsParentIsOnItsWayRaisesNoAlarm) {
 TEST(Scue, TheRecoveryRootCountsWritesWhileTheRunningRootWaitsForEvictions) {
   const RecordedRun recorded(scue, sweep(write, 5, page) + sweep(write, 2, page));
   const DurableImage image = boot_image(scue + with("boot.journal", recorded.path("journal")));
-  EXPECT_EQ(image.read(recovery_root_register), 7U);
+  EXPECT_EQ(image.read(Register{file::recovery_root}), 7U);
   EXPECT_EQ(image.read(root_register), 0U);
 }
 

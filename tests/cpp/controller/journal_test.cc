@@ -5,6 +5,7 @@
 
 #include "controller/pencil.h"
 #include "kernel/refusal.h"
+#include "support/register_files.h"
 #include "traces/trace_file.h"
 
 namespace secnvm::test {
@@ -46,7 +47,7 @@ TEST(Journal, AnAnubisWriteIsOneCommitOfCiphertextMetadataAndSmallRoot) {
   }
   EXPECT_EQ(kinds, (Counts{{"data", 1}, {"counter", 1}, {"mac", 1}, {"shadow", 1}}));
   ASSERT_EQ(commit.registers.size(), 1U);
-  EXPECT_EQ(commit.registers[0].target.file, Register::File::small_root);
+  EXPECT_EQ(commit.registers[0].target.file, file::small_root);
   EXPECT_EQ(required(commit.pad).block.value, 3U);
   EXPECT_EQ(required(commit.pad).counter, 1U);
 }

@@ -18,7 +18,7 @@ template <class ByKind>
 Counts named(const ByKind& blocks) {
   Counts found;
   for (size_t kind = 0; kind < blocks.size(); ++kind) {
-    if (blocks[kind] > 0) found[block_kind_names[kind]] = blocks[kind];
+    if (blocks[kind] > 0) found[name_of(static_cast<BlockKind>(kind))] = blocks[kind];
   }
   return found;
 }

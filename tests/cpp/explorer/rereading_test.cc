@@ -1,5 +1,6 @@
 // Reading only what can have changed finds what reading everything finds.
 #include "explorer/saboteur.h"
+#include "support/register_files.h"
 #include "support/tiny_machines.h"
 
 namespace secnvm::test {
@@ -30,10 +31,10 @@ TEST(Rereading, AgreesWithAFullReadForAnyMixOfPoliciesSafeOrNot) {
 TEST(Rereading, AgreesWithAFullReadWhenCommitsLoseTheirParts) {
   uint64_t number = 0;
   for (const Settings& scheme : {anubis, thoth, osiris, triad, bmf_ideal, sit_plp, scue_star}) {
-    for (size_t kind = 0; kind < block_kind_names.size(); ++kind) {
+    for (size_t kind = 0; kind < block_kinds().size(); ++kind) {
       SCOPED_TRACE(++number);
       const Fault fault = changing_commits([kind, seen = 0](Commit& commit) mutable {
-        if (++seen % 7 == 0) drop(commit, Register::File::root);
+        if (++seen % 7 == 0) drop(commit, file::root);
         // Only the end of the run is damaged, so that the machine itself gets that far.
         if (seen > 30 && seen % 5 == 0) drop(commit, static_cast<BlockKind>(kind));
       });

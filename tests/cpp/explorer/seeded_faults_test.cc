@@ -1,6 +1,7 @@
 // Faults put into a running machine. Without each, the same run recovers at every point.
 #include "controller/pencil.h"
 #include "explorer/saboteur.h"
+#include "support/register_files.h"
 
 namespace secnvm::test {
 namespace {
@@ -32,9 +33,9 @@ std::string losing(Part part, const Settings& scheme) {
   return caught_by(scheme, [=](Commit& commit) { drop(commit, part); });
 }
 
-bool has(const Commit& commit, Register::File file) {
+bool has(const Commit& commit, Register::File wanted) {
   return std::any_of(commit.registers.begin(), commit.registers.end(),
-                     [&](const RegisterWrite& write) { return write.target.file == file; });
+                     [&](const RegisterWrite& write) { return write.target.file == wanted; });
 }
 
 TEST(SeededFault, AnEarlyAcknowledgement) {
@@ -64,19 +65,17 @@ TEST(SeededFault, APubHeadThatMovesBeforeItsWriteBacks) {
 }
 
 TEST(SeededFault, AVolatileCombiningBuffer) {
-  EXPECT_EQ(losing(Register::File::combining_buffer, thoth), "verification");
+  EXPECT_EQ(losing(file::combining_buffer, thoth), "verification");
 }
 
-TEST(SeededFault, VolatilePubBounds) {
-  EXPECT_EQ(losing(Register::File::pub_bounds, thoth), "verification");
-}
+TEST(SeededFault, VolatilePubBounds) { EXPECT_EQ(losing(file::pub_bounds, thoth), "verification"); }
 
 TEST(SeededFault, AVolatileSmallRoot) {
-  EXPECT_EQ(losing(Register::File::small_root, anubis), "verification");
+  EXPECT_EQ(losing(file::small_root, anubis), "verification");
 }
 
 TEST(SeededFault, AVolatileReencryptionStatus) {
-  EXPECT_EQ(losing(Register::File::reencryption, anubis), "verification");
+  EXPECT_EQ(losing(file::reencryption, anubis), "verification");
 }
 
 TEST(SeededFault, AShadowTableThatIsNotWritten) {
@@ -84,11 +83,11 @@ TEST(SeededFault, AShadowTableThatIsNotWritten) {
 }
 
 TEST(SeededFault, AVolatileRecoveryRoot) {
-  EXPECT_EQ(losing(Register::File::recovery_root, scue), "verification");
+  EXPECT_EQ(losing(file::recovery_root, scue), "verification");
 }
 
 TEST(SeededFault, ABitmapOutsideTheAdrDomain) {
-  EXPECT_EQ(losing(Register::File::bitmap, scue_star), "verification");
+  EXPECT_EQ(losing(file::bitmap, scue_star), "verification");
 }
 
 TEST(SeededFault, AMarkOnTheParentThatComesOneCommitLate) {
@@ -118,7 +117,7 @@ TEST(SeededFault, AWrittenThroughLevelThatIsNot) {
 
 TEST(SeededFault, AnOverflowThatLeavesItsCounterBlockOnChip) {
   const auto change = [](Commit& commit) {
-    if (has(commit, Register::File::reencryption)) drop(commit, BlockKind::counter);
+    if (has(commit, file::reencryption)) drop(commit, BlockKind::counter);
   };
   EXPECT_EQ(caught_by(thoth, change), "verification");
 }
@@ -171,7 +170,7 @@ class TupleWithout : public testing::Test {
 };
 
 TEST_F(TupleWithout, TheRoot) {
-  const CrashFailure found = failure(Register::File::root);
+  const CrashFailure found = failure(file::root);
   EXPECT_EQ(found.symptoms, Words{"tree failure"});
   EXPECT_EQ(found.stale, Words{"root"});
 }

@@ -1,4 +1,4 @@
-// What the TreeUpdater and the PartialUpdateBuffer say to each other (Thoth §IV).
+// What the TreeUpdater and the PartialUpdateBuffer say to each other.
 #pragma once
 
 #include <vector>

@@ -1,0 +1,295 @@
+#include "tree_updater/metadata_store.h"
+
+#include "kernel/host_prefetch.h"
+#include "layout/on_chip/metadata_caches.h"
+#include "tree_updater/declarations.h"
+
+namespace secnvm::tree_updater {
+
+MetadataStore::MetadataStore(Outlet unit, const Settings& settings, const Scheme& scheme,
+                             const DurableImage& boot_image, Client& client)
+    : unit_(unit),
+      client_(client),
+      scheme_(scheme),
+      boot_image_(boot_image),
+      max_misses_(max_misses(settings)),
+      ideal_cache_(ideal_metadata_cache(settings)) {}
+
+uint8_t MetadataStore::level_of(BlockNumber block) const {
+  return layout_.kind_of(block) == BlockKind::tree ? layout_.position_of(block).level : 0;
+}
+
+void MetadataStore::hold(BlockNumber block, Waiter waiter) {
+  Resident& resident = residents_[block];
+  ++resident.holds;
+  lookups_.push_back(waiter);
+  unit_.send(cache_port, CacheLookup{block, layout_.kind_of(block), level_of(block), resident.dirty,
+                                     waiter.kind == Waiter::Kind::prefetch});
+}
+
+// Keeping to the trigger's level means that a chain of prefetches can only climb, and so ends.
+void MetadataStore::receive(const CacheSuggestion& suggestion) {
+  const auto [block, trigger] = suggestion;
+  if (layout_.kind_of(block) != layout_.kind_of(trigger) || level_of(block) != level_of(trigger))
+    return;
+  if (residents_.find(block) != nullptr || fetches_in_flight_ == max_misses_) return;
+  hold(block, {Waiter::Kind::prefetch, 0, {}});
+}
+
+void MetadataStore::receive(const CacheAnswer& answer) {
+  const Waiter waiter = lookups_.front();
+  lookups_.pop_front();
+  Resident& resident = at(answer.block);
+  resident.cached = true;
+  if (const std::optional<BlockNumber> evicted = answer.victim) {
+    Resident& victim = at(*evicted);
+    // It has long been unused, and all of it is about to be written back or overwritten.
+    host_prefetch(&victim, sizeof victim);
+    victim.cached = false;
+    evictions_.evicted(layout_.kind_of(*evicted), victim.dirty);
+    if (scheme_.in_tree(*evicted)) protocol_.evicted(*evicted, victim.dirty, *this);
+    settle(*evicted);
+  }
+  if (ideal_cache_ && resident.state == Resident::State::absent) {
+    fill_at_once(answer.block, resident);
+  }
+  await(answer.block, waiter);
+}
+
+void MetadataStore::await(BlockNumber block, Waiter waiter) {
+  Resident& resident = at(block);
+  waiter.missed = resident.state != Resident::State::verified;
+  if (waiter.kind == Waiter::Kind::child) {
+    Resident::Fill& fill = at(waiter.below).fill;
+    fill.parent_known = unit_.now();
+    fill.parent_missed = waiter.missed;
+  }
+  if (!waiter.missed) return wake(waiter, block);
+  waiter.began_fill = resident.state == Resident::State::absent;
+  resident.waiters.push_back(waiter);
+  if (waiter.began_fill) return start_fill(block, resident);
+  unit_.tally().add(merged_misses);
+  if (resident.state != Resident::State::unverified) return;
+  answer_early(waiter, resident.contents);
+  let_writes_ahead(block, resident);
+}
+
+void MetadataStore::wake(const Waiter& waiter, BlockNumber block) {
+  switch (waiter.kind) {
+    case Waiter::Kind::counter_read:
+    case Waiter::Kind::early_counter_read:
+      unit_.send(engine_port, CounterValue{waiter.ticket, contents(block), true, waiter.missed});
+      return release(block);
+    case Waiter::Kind::mac_read:
+      unit_.send(engine_port, MacValue{waiter.ticket, mac_in(contents(block),
+                                                             layout_.mac_of(waiter.below).index)});
+      return release(block);
+    case Waiter::Kind::job:
+      return client_.block_ready(
+          waiter.ticket, block,
+          waiter.began_fill ? std::optional(at(block).fill.started) : std::nullopt);
+    case Waiter::Kind::child:
+      return finish_fill_step(waiter.below);
+    case Waiter::Kind::fetch_only:
+    case Waiter::Kind::prefetch:
+      return release(block);
+  }
+}
+
+void MetadataStore::release(BlockNumber block) {
+  --at(block).holds;
+  settle(block);
+}
+
+// A block that the cache has evicted is written back if dirty, and leaves once nothing holds it.
+void MetadataStore::settle(BlockNumber block) {
+  const Resident& resident = at(block);
+  if (resident.cached) return;
+  if (resident.dirty) return write_back(block);
+  if (scheme_.tracks_counters() && layout_.kind_of(block) == BlockKind::counter) {
+    scheme_.recovery_aid->forget(block, nullptr);
+  }
+  if (resident.holds == 0) residents_.erase(block);
+}
+
+void MetadataStore::write_back(BlockNumber block) {
+  if (!std::exchange(at(block).write_back_pending, true)) client_.start_write_back(block);
+}
+
+void MetadataStore::set_dirty(BlockNumber block, Resident& resident, bool dirty) {
+  if (dirty) evictions_.turned_dirty(layout_.kind_of(block));
+  if (!dirty) resident.dirty_slots.reset();
+  if (std::exchange(resident.dirty, dirty) != dirty) {
+    unit_.send(cache_port, CacheDirtiness{block, layout_.kind_of(block), dirty});
+  }
+}
+
+void MetadataStore::restore(BlockNumber node, const Block& contents) {
+  Resident& resident = residents_[node];
+  resident.state = Resident::State::verified;
+  resident.dirty = true;
+  resident.contents = contents;
+  fetch(node);
+}
+
+bool MetadataStore::has(BlockNumber block) const {
+  const Resident* resident = residents_.find(block);
+  return resident != nullptr && resident->state == Resident::State::verified;
+}
+
+const Resident* MetadataStore::usable(BlockNumber block) const {
+  const Resident* resident = residents_.find(block);
+  return resident != nullptr &&
+                 (resident->state == Resident::State::verified || resident->fill.lent)
+             ? resident
+             : nullptr;
+}
+
+void MetadataStore::report_waits(Report& report) const {
+  report.add_wait(lookups_.size(), "lookups wait for the MetadataCache");
+  report.add_wait(fetches_in_flight_, "metadata fetches wait for the NVM");
+}
+
+// An ideal cache never evicts, so it has held a new block since the start.
+void MetadataStore::fill_at_once(BlockNumber block, Resident& resident) {
+  resident.contents = scheme_.unpacked(block, boot_image_).contents;
+  resident.state = Resident::State::verified;
+  if (!scheme_.in_tree(block)) return;
+  if (scheme_.can_rebuild_tree()) resident.entry = scheme_.digest(block, resident.contents);
+  protocol_.filled(block, *this);
+}
+
+// A block's entry cannot change until it is on chip, even if it moves between node and register.
+void MetadataStore::start_fill(BlockNumber block, Resident& resident) {
+  unit_.note("fill", {block.value});
+  resident.state = Resident::State::fetching;
+  resident.fill = {1, unit_.now(), unit_.now(), {}, false, {}, false, false};
+  if (scheme_.in_tree(block)) {
+    if (const std::optional<Slot> parent = parent_of(block)) {
+      ++resident.fill.steps_left;
+      hold(parent->block, {Waiter::Kind::child, 0, block});
+    } else {
+      resident.fill.root_word = registers_.read(root_word_for(block, layout_));
+    }
+  }
+  if (fetches_in_flight_ < max_misses_) return read_from_nvm(block);
+  unit_.tally().add(delayed_misses);
+  waiting_fetches_.push_back(block);
+}
+
+void MetadataStore::read_from_nvm(BlockNumber block) {
+  ++fetches_in_flight_;
+  unit_.send(queue_port, BlockRead{block.value, block, layout_.kind_of(block)});
+}
+
+void MetadataStore::receive(const BlockData& data) {
+  const BlockNumber block{data.ticket};
+  if (layout_.kind_of(block) == BlockKind::shadow) return;
+  --fetches_in_flight_;
+  if (!waiting_fetches_.empty()) {
+    read_from_nvm(waiting_fetches_.front());
+    waiting_fetches_.pop_front();
+  }
+  Resident& resident = at(block);
+  const BlockWrite fetched = scheme_.unpacked(block, data.contents, data.co_located);
+  resident.contents = fetched.contents;
+  resident.fill.signature = fetched.co_located.mac;
+  resident.state = Resident::State::unverified;
+  const Time now = unit_.now();
+  for (const Waiter& waiter : resident.waiters) {
+    answer_early(waiter, resident.contents);
+    if (waiter.kind == Waiter::Kind::child) at(waiter.below).fill.parent_known = now;
+  }
+  if (!scheme_.in_tree(block)) return finish_fill_step(block);
+  const DataMac* signer = scheme_.tree->signer();
+  Time hashing = signer != nullptr ? signer->latency() : scheme_.hash_time;
+  if (signer != nullptr && checks_itself(block, resident)) {
+    // What it is signed under is known only now.
+    hashing = std::max(hashing, signer->ready({resident.fill.started, now}) - now);
+  }
+  unit_.set_timer({fill_hashed, block.value}, hashing);
+}
+
+void MetadataStore::answer_early(const Waiter& waiter, const Block& contents) {
+  if (waiter.kind != Waiter::Kind::early_counter_read) return;
+  unit_.send(engine_port, CounterValue{waiter.ticket, contents, false, true});
+}
+
+void MetadataStore::on_hashed(BlockNumber block) {
+  at(block).fill.hashed = true;
+  finish_fill_step(block);
+}
+
+// It does so only while its parent is still missing.
+bool MetadataStore::checks_itself(BlockNumber block, const Resident& resident) const {
+  const unsigned own_steps = resident.fill.hashed ? 0 : 1;
+  return resident.fill.steps_left > own_steps && protocol_.checks_itself(block);
+}
+
+void MetadataStore::let_writes_ahead(BlockNumber block, Resident& resident) {
+  if (!resident.fill.hashed || !checks_itself(block, resident)) return;
+  const auto is_write = [](const Waiter& waiter) { return waiter.kind == Waiter::Kind::job; };
+  if (std::none_of(resident.waiters.begin(), resident.waiters.end(), is_write)) return;
+  if (!resident.fill.lent) {
+    if (!protocol_.lend(block, *this)) return;
+    resident.fill.lent = true;
+    // It stays until it is verified, even if its writes finish and the cache evicts it.
+    ++resident.holds;
+    resident.waiters.push_back({Waiter::Kind::fetch_only, 0, {}});
+  }
+  for (const Waiter& waiter : std::exchange(resident.waiters, {})) {
+    is_write(waiter) ? wake(waiter, block) : resident.waiters.push_back(waiter);
+  }
+}
+
+void MetadataStore::finish_fill_step(BlockNumber block) {
+  Resident& resident = at(block);
+  if (--resident.fill.steps_left > 0) return let_writes_ahead(block, resident);
+  const Time wait = signature_ready(block, resident) - unit_.now();
+  wait > Time{} ? unit_.set_timer({fill_checked, block.value}, wait) : finish_fill(block);
+}
+
+// The work on a signature starts as soon as the parent's counter is there, trusted or not.
+Time MetadataStore::signature_ready(BlockNumber block, const Resident& resident) {
+  if (!scheme_.in_tree(block) || scheme_.tree->signer() == nullptr) return unit_.now();
+  PadInputs inputs{resident.fill.started, resident.fill.parent_known,
+                   protocol_.is_memoized(block, resident.fill.parent_missed, *this)};
+  const Counters* counters = scheme_.tree->write_counters();
+  if (counters != nullptr && !resident.fill.root_word) {
+    inputs.counter += counters->format().decode_latency();
+  }
+  return scheme_.tree->signer()->ready(inputs);
+}
+
+void MetadataStore::finish_fill(BlockNumber block) {
+  Resident& resident = at(block);
+  unit_.note("filled", {block.value});
+  resident.state = Resident::State::verified;
+  if (scheme_.in_tree(block)) verify(block, resident);
+  // Each waiter holds the block, so it outlives all but the last of them.
+  for (const Waiter& waiter : std::exchange(resident.waiters, {})) wake(waiter, block);
+}
+
+void MetadataStore::verify(BlockNumber block, const Resident& resident) {
+  unit_.tally().add(verifications);
+  if (resident.fill.root_word) {
+    protocol_.verify(block, *resident.fill.root_word, *this);
+  } else {
+    const std::optional<Slot> slot = layout_.parent_of(block);
+    const BlockNumber parent = required(slot).block;
+    protocol_.verify(block, scheme_.tree->entry(required(slot), contents(parent)), *this);
+    release(parent);
+  }
+  protocol_.filled(block, *this);
+}
+
+void MetadataStore::check(BlockNumber block) {
+  const Resident& resident = at(block);
+  const BlockWrite fetched{
+      block, layout_.kind_of(block), resident.contents, {resident.fill.signature}};
+  if (!scheme_.tree->agrees(fetched, resident.entry)) raise_alarm(block);
+}
+
+void MetadataStore::raise_alarm(BlockNumber block) { unit_.send(engine_port, TreeAlarm{block}); }
+
+}  // namespace secnvm::tree_updater

@@ -1,0 +1,103 @@
+#include "tree_updater/seal.h"
+
+namespace secnvm::tree_updater {
+
+bool Seal::install(const MetadataChange& change, const Block& contents, Persistence& persistence) {
+  Resident& resident = store_.at(change.block);
+  // Re-encryption changes the counter block once, and not again with each of the page's blocks.
+  if (contents == resident.contents) return false;
+  resident.contents = contents;
+  if (persistence.on_change(change) == Persistence::Action::write_block) {
+    write_through(change.block);
+    return false;
+  }
+  const bool was_clean = !resident.dirty;
+  store_.set_dirty(change.block, resident, true);
+  resident.dirty_slots.set(change.index);
+  return was_clean;
+}
+
+void Seal::write_back(BlockNumber block) {
+  store_.at(block).write_back_pending = false;
+  write_through(block);
+  const BlockKind kind = layout_.kind_of(block);
+  if (scheme_.recovery_aid && kind == BlockKind::tree) {
+    scheme_.recovery_aid->node_written(block, commit);
+  } else if (scheme_.tracks_counters() && kind == BlockKind::counter) {
+    scheme_.recovery_aid->forget(block, &commit);
+  }
+}
+
+// Only a block that leaves the chip needs its signature, so none is made before.
+void Seal::complete() {
+  if (scheme_.recovery_aid) scheme_.recovery_aid->seal(commit);
+  if (!scheme_.tree || scheme_.tree->signer() == nullptr) return;
+  for (BlockWrite& write : commit.blocks) {
+    if (write.kind != BlockKind::counter && write.kind != BlockKind::tree) continue;
+    scheme_.tree->sign(write, store_.entry(write.block));
+    scheme_.tree->pack(write);
+  }
+}
+
+std::optional<BlockNumber> Seal::update_parent(BlockNumber child) {
+  Resident& resident = store_.at(child);
+  const uint64_t digest = resident.entry = scheme_.digest(child, resident.contents);
+  const std::optional<Slot> slot = store_.parent_of(child);
+  if (!slot) {
+    set(root_word_for(child, layout_), digest);
+    return {};
+  }
+  Block& parent = store_.contents(slot->block);
+  // Recovery takes a node for dirty exactly when it differs from its copy in NVM.
+  if (scheme_.tree->entry(*slot, parent) == digest) return {};
+  scheme_.digests->set_entry(parent, slot->index, digest);
+  return slot->block;
+}
+
+void Seal::write_through(BlockNumber block) {
+  Resident& resident = store_.at(block);
+  write(block, resident.contents);
+  store_.set_dirty(block, resident, false);
+}
+
+void Seal::keep_dirty(BlockNumber node) {
+  Resident& resident = store_.at(node);
+  store_.set_dirty(node, resident, true);
+  record_stale(node, resident.contents);
+}
+
+void Seal::record_stale(BlockNumber node, const Block& covered) {
+  if (scheme_.recovery_aid) scheme_.recovery_aid->node_changed(node, covered, commit);
+}
+
+void Seal::make_inner_root(BlockNumber node) {
+  ensure(scheme_.footprint.has_inner_roots && !store_.is_dirty(node),
+         "an inner root is declared in the protocol's footprint, and made of a clean node");
+  set(inner_root_marks + node.value, 1);
+  Slot slot{node, 0};
+  for (const BlockNumber child : layout_.children_of(node)) {
+    set(root_word_for(child, layout_), scheme_.tree->entry(slot, store_.contents(node)));
+    ++slot.index;
+  }
+}
+
+void Seal::end_inner_root(BlockNumber node) {
+  set(inner_root_marks + node.value, 0);
+  size_t index = 0;
+  for (const BlockNumber child : layout_.children_of(node)) {
+    const Register word = root_word_for(child, layout_);
+    scheme_.digests->set_entry(store_.contents(node), index++, store_.registers().read(word));
+    set(word, 0);
+  }
+}
+
+void Seal::set(Register target, uint64_t value) {
+  store_.set_register({target, value});
+  commit.set(target, value);
+}
+
+void Seal::write(BlockNumber block, const Block& contents) {
+  commit.write(block, layout_.kind_of(block), contents);
+}
+
+}  // namespace secnvm::tree_updater
