@@ -41,10 +41,10 @@ def test_the_tutorial(tmp_path):
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-2000:]
 
     shown = [text for _, language, text in BLOCK.findall(PAGE) if language == "text"]
-    assert len(shown) == 2
+    assert len(shown) == 3
     for text in shown:
         assert text in done.stdout
-    for name in ("mac_trial.cc", "mac-trial.toml"):
+    for name in ("mac_trial.cc", "mac-trial.toml", "static_forest.cc", "static-forest.toml"):
         assert (tmp_path / name).read_text() == (EXAMPLES / name).read_text()
     assert len((EXAMPLES / "mac_trial.cc").read_text().splitlines()) < 100
 

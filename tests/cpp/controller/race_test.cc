@@ -15,6 +15,8 @@ const std::vector<Settings> schemes = {insecure,
                                        osiris,
                                        anubis_ecc,
                                        triad,
+                                       amnt,
+                                       bmf,
                                        secpm,
                                        plp_pipeline,
                                        plp_o3,
@@ -41,13 +43,26 @@ TEST(Races, EverySchemeStaysHealthy) {
     SCOPED_TRACE(number);
     const auto [settings, script] = tiny_scenario(schemes[number % schemes.size()], number, 300);
     const Result result = run(settings, script);
-    for (const char* race :
-         {"counters.overflows", "requests.forwarded_reads", "wpq.forwarded_reads", "wpq.stalls",
-          "wpq.coalesced.total", "metadata_cache.merged_misses", "metadata_cache.delayed_misses",
-          "tree_cache.dirty_evictions", "tree.room_stalls", "pcb.merges", "tree.coalesced_updates",
-          "pub.evictions.counter.written_back", "pub.evictions.mac.stale_copy",
-          "tree.resigned_blocks", "memo.read_updates", "memo.relevels", "memo.level1.read_updates",
-          "memo.level1.relevels"}) {
+    for (const char* race : {"counters.overflows",
+                             "requests.forwarded_reads",
+                             "wpq.forwarded_reads",
+                             "wpq.stalls",
+                             "wpq.coalesced.total",
+                             "metadata_cache.merged_misses",
+                             "metadata_cache.delayed_misses",
+                             "tree_cache.dirty_evictions",
+                             "tree.room_stalls",
+                             "pcb.merges",
+                             "tree.coalesced_updates",
+                             "pub.evictions.counter.written_back",
+                             "pub.evictions.mac.stale_copy",
+                             "tree.resigned_blocks",
+                             "memo.read_updates",
+                             "memo.relevels",
+                             "memo.level1.read_updates",
+                             "memo.level1.relevels",
+                             "amnt.moves",
+                             "bmf.merges"}) {
       seen[race] += result[race];
     }
   }

@@ -10,10 +10,11 @@ const Settings partial_updates =
     persisting("partial-updates") + Settings{{"policy.mac", "separate"}};
 const std::vector<Settings> recoverable = {
     anubis, thoth, thoth_wtbc, anubis_ecc, osiris, triad, secpm, secpm_no_cwr, plp_sp, plp_pipeline,
-    plp_o3, plp_coalescing, sit_plp, bmf_ideal, scue, scue_star, scue_agit,
+    plp_o3, plp_coalescing, sit_plp, bmf_ideal, scue, scue_star, scue_agit, amnt, bmf,
     // Mixes that no paper tried.
     scue + partial_updates, scue_star + partial_updates, scue_agit + partial_updates,
-    scue + persisting("write-reduction"), thoth + memoized, scue + memoized};
+    scue + persisting("write-reduction"), thoth + memoized, scue + memoized, amnt + partial_updates,
+    bmf + partial_updates};
 
 TEST(EveryPoint, EachRecoverableSchemeRecovers) {
   uint64_t overflows = 0;

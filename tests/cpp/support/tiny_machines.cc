@@ -98,7 +98,12 @@ Scenario tiny_scenario(const Settings& scheme, uint64_t number, size_t steps) {
       {"wpq.low_watermark", pick(random, {"0%", "50%", "100%"})},
       {"wpq.burst_holds", pick(random, {"bank", "channel"})},
       {"wpq.row_hit_cap", among({0, 4})},
-      {"shortcut.max_deferred_checks", among({0, 1, 32})}};
+      {"shortcut.max_deferred_checks", among({0, 1, 32})},
+      {"amnt.level", std::to_string(1 + number % 3)},
+      {"amnt.history", number % 2 == 0 ? "2" : "8"},
+      {"bmf.roots", std::to_string(2 + number % 5)},
+      {"bmf.interval", number % 2 == 0 ? "1" : "6"},
+      {"bmf.threshold", "0"}};
   settings = settings + scheme;
   // A combining buffer of one block, or two, and the least that holds a commit, or more.
   const Scheme built(settings);
@@ -124,8 +129,8 @@ Settings random_scheme(uint64_t number) {
         {"policy.tree_write_through", pick(random, {"0", "0", "1", "2"})},
         {"policy.tree",
          pick(random, {"none", "bonsai", "bonsai", "sit", "sit", "sit-summing", "sit-summing"})},
-        {"policy.reach",
-         pick(random, {"lazy", "lazy", "eager", "eager", "shortcut", "shortcut", "forest"})},
+        {"policy.reach", pick(random, {"lazy", "lazy", "eager", "eager", "shortcut", "shortcut",
+                                       "forest", "amnt", "dynamic-forest"})},
         {"policy.counter_persistence", random.below(4) == 0 ? "stop-loss" : persistence()},
         {"policy.mac_persistence", persistence()},
         {"policy.recovery_aid", pick(random, {"none", "none", "shadow-table", "bitmap"})},
