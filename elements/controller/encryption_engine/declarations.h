@@ -3,7 +3,6 @@
 
 #include "kernel/host.h"
 #include "kernel/parameters.h"
-#include "policies/memoization/memoization.h"
 #include "timeline/latency_parts.h"
 
 namespace secnvm::engine {
@@ -68,7 +67,5 @@ inline const Statistic tree_failures = section.sum(
     "integrity.tree_failures", "blocks", "Of integrity.failures, counter blocks and tree nodes.");
 inline const Statistic largest_counter = section.maximum(
     "counters.largest", "value", "The largest counter under which a block was read or written.");
-inline const MemoStatistics memo_statistics{section, "memo", "level-0"};
-inline const std::vector<HitStatistics> memo_history = HitHistory::declare(section);
 
 }  // namespace secnvm::engine

@@ -1,11 +1,44 @@
-#include "encryption_engine/encryption_engine.h"
-
+// The controller's front door. A write goes through this file from top to bottom: admission,
+// counter, pad, MAC, and then a persist, which the TreeUpdater turns into a commit. Writes take
+// their counters, and commit, in persist order (policies/persist_queue.h). Reads follow below.
+#include "encryption_engine/admission.h"
+#include "encryption_engine/read_memoizer.h"
+#include "encryption_engine/reader.h"
+#include "encryption_engine/reencryptor.h"
+#include "journal/boundary_log.h"
+#include "kernel/text.h"
 #include "kernel/unit_type.h"
 #include "layout/on_chip/adr_domain.h"
-#include "layout/on_chip/overflows.h"
+#include "policies/persist_queue.h"
 
 namespace secnvm::engine {
 namespace {
+
+struct Write {
+  BlockNumber block;
+  Block plaintext;
+  bool reencrypts = false;
+  uint64_t epoch = 0;
+  std::optional<Requester> requester{};  // None, if the engine itself writes the block again.
+  std::optional<Ticket> job{};           // The TreeUpdater's, once it holds the counter block.
+  Time admitted{};
+  Time prepared{};
+  Time encrypting{};
+  Time encrypted{};
+};
+
+// The admitted requests that share one counter block.
+struct Page {
+  // Runs ahead of the TreeUpdater's copy by the writes that are not yet committed.
+  std::optional<Block> counters;
+  std::optional<Block> overflowed;  // As they will be once its oldest write may overflow them.
+  unsigned users = 0;               // Requests, and a re-encryption.
+  unsigned active = 0;              // Started reads and uncommitted persists.
+  bool locked = false;              // An overflow waits for those, so no more reads may start.
+  std::vector<Ticket> parked;       // Reads that wait for the lock, or for a pending block.
+
+  void serialize(Archive& archive) { archive(counters, overflowed, users, active, locked, parked); }
+};
 
 Tracking write_limits(const Settings& settings, const Scheme& scheme) {
   Tracking limits = scheme.schedule->tracking();
@@ -15,79 +48,311 @@ Tracking write_limits(const Settings& settings, const Scheme& scheme) {
   return limits;
 }
 
-}  // namespace
-
-EncryptionEngine::EncryptionEngine(const Settings& settings)
-    : scheme_(settings),
-      channel_(channel_index(settings)),
-      max_reads_(max_reads(settings)),
-      write_limits_(write_limits(settings, scheme_)),
-      reencryption_window_(reencryption_window(settings)),
-      window_covers_queue_(window_covers_queue(settings)),
-      max_overflows_(max_overflows(settings)),
-      overflow_stalls_all_(overflow_stalls_all(settings)),
-      use_before_verify_(use_before_verify(settings)),
-      pad_before_verify_(use_before_verify_ || pad_before_verify(settings)),
-      boundary_log_(settings) {
-  if (scheme_.pad && scheme_.pad->memoizable()) {
-    memoization_.emplace(*scheme_.counters, memo_statistics, tally(), settings,
-                         scheme_.layout.blocks_per_page());
+class EncryptionEngine final : public Unit {
+ public:
+  explicit EncryptionEngine(const Settings& settings)
+      : scheme_(settings),
+        channel_(channel_index(settings)),
+        admission_(max_reads(settings), write_limits(settings, scheme_)),
+        reader_(Outlet(*this), settings, scheme_),
+        reencryptor_(tally(), settings, scheme_),
+        boundary_log_(settings) {
+    if (scheme_.pad && scheme_.pad->memoizable()) memoizer_.emplace(tally(), settings, scheme_);
   }
-}
 
-void EncryptionEngine::on_message(Port port, Message& message) {
-  dispatch(
-      message, [&](ReadRequest& request) { receive(port, request); },
-      [&](WriteRequest& request) { receive(port, request); },
-      [&](PersistBarrier barrier) { receive(barrier); },
-      [&](CounterValue& value) { receive(value); }, [&](MacValue& value) { receive(value); },
-      [&](BlockData& data) { receive(data); }, [&](WritePrepared& prepared) { receive(prepared); },
-      [&](CommitAck& ack) { receive(ack); }, [&](OverflowPlace place) { receive(place); },
-      [&](WriteWatch& written) { leave_window(written.block); },
-      [&](TreeAlarm& alarm) {
-        ++tree_failures_;
-        raise_alarm(alarm.block, "the tree");
-      });
-}
-
-void EncryptionEngine::on_timer(Timer timer) {
-  timer.kind == decrypted ? release_unverified(timer.subject) : finish_read(timer.subject);
-}
-
-void EncryptionEngine::on_phase(Phase phase) {
-  if (phase != Phase::measure) return;
-  for (auto& [page, reencryption] : reencryptions_) reencryption.origin = Origin::warm_up;
-}
-
-void EncryptionEngine::on_report(Report& report) {
-  tally().add(integrity_failures, failures_);
-  tally().add(tree_failures, tree_failures_);
-  if (failures_ > 0) report.warnings.push_back("Integrity failure: " + first_failure_ + ".");
-  report_memoization(report);
-  boundary_log_.flush();
-  report.add_wait(waiting_reads_.size() + waiting_writes_.size(), "requests wait for admission");
-
-  for (const Ticket ticket : reads_.keys(Report::waits_named)) {
-    report.waits.push_back("a read of " + scheme_.layout.describe(reads_.at(ticket).block) +
-                           " waits for its ciphertext, counter or MAC");
+ private:
+  void on_message(Port port, Message& message) override {
+    dispatch(
+        message, [&](ReadRequest& request) { receive(port, request); },
+        [&](WriteRequest& request) { receive(port, request); },
+        [&](PersistBarrier) { end_epoch(); }, [&](CounterValue& value) { receive(value); },
+        [&](MacValue& value) { reader_.receive(value); },
+        [&](BlockData& data) { reader_.receive(data); },
+        [&](WritePrepared& prepared) { receive(prepared); }, [&](CommitAck& ack) { receive(ack); },
+        [&](WriteWatch& written) { continue_reencryption(written.block, /*leaves_window=*/true); },
+        [&](TreeAlarm& alarm) { reader_.receive(alarm); },
+        [&](OverflowPlace place) { receive(place); });
   }
-  for (const Ticket ticket : writes_.keys(Report::waits_named)) {
-    const Write& write = writes_.at(ticket);
-    report.waits.push_back("a write of " + scheme_.layout.describe(write.block) +
-                           (write.job ? " waits for its commit" : " waits for its counter"));
+
+  // A write.
+  void receive(Port port, const WriteRequest& request) {
+    if (request.data.size() != scheme_.layout.block_bytes()) {
+      throw InputError("a write of " + std::to_string(request.data.size()) +
+                       " bytes came to a controller with block_bytes = " +
+                       std::to_string(scheme_.layout.block_bytes()));
+    }
+    tally().add(writes);
+    const BlockNumber block = block_of(request.address);
+    boundary_log_.append(BoundaryEvent::Kind::write, now(), block, next_ticket_, &request.data);
+    note("ticket", {next_ticket_, block.value});
+    arriving_epoch_has_writes_ = true;
+    if (memoizer_) memoizer_->count_access();
+    queue_write(block, request.data, Requester{port, request.ticket, now()});
   }
-}
 
-void EncryptionEngine::serialize_state(Archive& archive) {
-  archive(next_ticket_, reads_, writes_, waiting_reads_, waiting_writes_, admitted_reads_,
-          admitted_writes_, admitted_by_epoch_, arriving_epoch_, arriving_epoch_has_writes_,
-          encrypting_epoch_, unencrypted_, blocks_, pages_, last_persist_leaves_, reencryptions_,
-          node_overflows_, page_overflow_waits_, node_overflow_waits_, hit_history_, boundary_log_,
-          failures_, tree_failures_, first_failure_);
-  if (memoization_) archive(*memoization_);
-}
+  void end_epoch() {
+    if (!std::exchange(arriving_epoch_has_writes_, false)) return;
+    tally().add(epochs);
+    ++arriving_epoch_;
+    boundary_log_.append(BoundaryEvent::Kind::barrier, now());
+  }
 
-namespace {
+  void queue_write(BlockNumber block, const Block& plaintext, std::optional<Requester> requester) {
+    writes_[next_ticket_] = {block, plaintext, /*reencrypts=*/false, arriving_epoch_, requester};
+    admission_.queue_write(next_ticket_++, block, arriving_epoch_);
+    admit_writes();
+  }
+
+  void admit_writes() {
+    if (reencryptor_.stalls_admission()) return;
+    while (const std::optional<Ticket> ticket = admission_.admit_write()) {
+      Write& write = writes_.at(*ticket);
+      write.admitted = now();
+      ++page_of(write.block).users;
+      unencrypted_.push({*ticket, scheme_.layout.page_of(write.block), write.epoch});
+      send(tree_updater_port, PrepareWrite{*ticket, write.block});
+    }
+  }
+
+  void receive(const WritePrepared& prepared) {
+    Write& write = writes_.at(prepared.ticket);
+    write.job = prepared.job;
+    write.prepared = now();
+    Page& page = page_of(write.block);
+    if (write.reencrypts) return encrypt(write, page, reencryptor_.persist_for(write.block));
+    if (!page.counters) page.counters = prepared.counters;
+    encrypt_ready_writes();
+  }
+
+  // Called whenever something that a write may be waiting for has happened.
+  void encrypt_ready_writes() {
+    unencrypted_.advance([&](Ticket ticket) { return try_to_encrypt(writes_.at(ticket)); });
+  }
+
+  bool try_to_encrypt(Write& write) {
+    const BlockNumber data = write.block;
+    if (!write.job || admission_.has_reads(data) || reencryptor_.is_pending(data)) return false;
+    Page& page = page_of(data);
+    if (scheme_.counters && !page.overflowed) {
+      const Block& counters = required(page.counters);
+      const Raise raise =
+          memoizer_ ? memoizer_->raise(data, counters, !write.requester)
+                    : scheme_.counters->incremented(scheme_.layout.counter_of(data), counters);
+      (raise.overflowed ? page.overflowed : page.counters) = raise.counters;
+    }
+    if (page.overflowed) return try_to_overflow(write, page);
+    encrypt(write, page, {});
+    return true;
+  }
+
+  bool try_to_overflow(Write& write, Page& page) {
+    if (!reencryptor_.ask_to_begin(write.block)) return false;
+    page.locked = page.active > 0;
+    if (page.locked) return false;
+    const Block before = required(page.counters);
+    page.counters = std::exchange(page.overflowed, {});
+    encrypt(write, page, reencryptor_.begin(write.block, before, required(page.counters)));
+    ++page.users;
+    read_blocks_to_reencrypt(write.block);
+    return true;
+  }
+
+  // Applies the pad and makes the MAC, under the page's counters as they stand, and sends it on.
+  void encrypt(Write& write, Page& page, Persist persist) {
+    if (!write.reencrypts) encrypting_epoch_ = write.epoch;
+    persist.job = required(write.job);
+    if (write.requester) persist.requested = write.requester->arrival;
+    persist.epoch = encrypting_epoch_;
+    persist.counters = required(page.counters);
+    persist.ciphertext = write.plaintext;
+    const uint64_t counter = scheme_.counter_value(persist.counters, write.block);
+    tally().raise(largest_counter, counter);
+    persist.tags = scheme_.encrypt(persist.ciphertext, write.block, counter);
+    ++page.active;
+
+    // Persists must leave in the order made, whatever their pads cost.
+    Time work = scheme_.mac ? scheme_.mac->latency() : Time{};
+    if (scheme_.pad) work += scheme_.counters->format().decode_latency() + scheme_.pad->latency();
+    write.encrypting = now();
+    write.encrypted = last_persist_leaves_ = std::max(last_persist_leaves_, now() + work);
+    send(tree_updater_port, std::move(persist), write.encrypted - now());
+  }
+
+  void receive(const CommitAck& ack) {
+    const Write write = writes_.at(ack.ticket);
+    const BlockNumber data = write.block;
+    writes_.erase(ack.ticket);
+    --page_of(data).active;
+    if (write.reencrypts) return continue_reencryption(data, reencryptor_.commit(data));
+    if (write.requester) acknowledge(ack, write, *write.requester);
+    admission_.retire_write(ack.ticket, data, write.epoch);
+    leave_page(data);
+    encrypt_ready_writes();
+    admit_writes();
+  }
+
+  void acknowledge(const CommitAck& ack, const Write& write, const Requester& requester) {
+    tally().add(write_time, now() - requester.arrival);
+    LatencySplit split(tally(), observer(), ack.ticket, requester.arrival, now());
+    split.until(write.admitted, write_part::admission);
+    split.until(write.prepared, write_part::metadata);
+    split.until(write.encrypting, write_part::order);
+    split.until(write.encrypted, write_part::crypto);
+    split.skip(ack.counted);
+    split.until(now(), write_part::queue);
+    send(requester.port, WriteAck{requester.ticket});
+    boundary_log_.append(BoundaryEvent::Kind::acknowledged, now(), write.block, ack.ticket);
+  }
+
+  // A read, before and after its time with the Reader.
+  void receive(Port port, const ReadRequest& request) {
+    tally().add(reads);
+    const BlockNumber block = block_of(request.address);
+    boundary_log_.append(BoundaryEvent::Kind::read, now(), block);
+    if (const std::optional<Ticket> write = admission_.newest_write(block)) {
+      tally().add(forwarded_reads);
+      const Block& plaintext = writes_.at(*write).plaintext;
+      return send(port, ReadResponse{request.ticket, plaintext, reader_.alarmed()});
+    }
+    if (memoizer_) memoizer_->count_access();
+    note("ticket", {next_ticket_, block.value});
+    reader_.add(next_ticket_, block, Requester{port, request.ticket, now()});
+    admission_.queue_read(next_ticket_++, block);
+    admit_reads();
+  }
+
+  void admit_reads() {
+    if (reencryptor_.stalls_admission()) return;
+    while (const std::optional<Ticket> ticket = admission_.admit_read()) {
+      ++page_of(reader_.block_of(*ticket)).users;
+      start_read(*ticket);
+    }
+  }
+
+  void start_read(Ticket ticket) {
+    const BlockNumber block = reader_.block_of(ticket);
+    Page& page = page_of(block);
+    if (page.locked || reencryptor_.is_pending(block)) return page.parked.push_back(ticket);
+    ++page.active;
+    reader_.start(ticket);
+  }
+
+  void receive(const CounterValue& value) {
+    reader_.receive(value, [&](const Read& read) {
+      if (!memoizer_) return false;
+      if (memoizer_->look_up(read.counter, value.missed)) return true;
+      // A write or an overflow that waits will change the counter anyway.
+      const Page& page = page_of(read.block);
+      if (page.overflowed || admission_.newest_write(read.block)) return false;
+      memoizer_->consider_update(value.ticket, read.block, page.counters.value_or(value.counters));
+      return false;
+    });
+  }
+
+  void on_timer(Timer timer) override {
+    reader_.expire(timer, observer(), [&](const Read& read) {
+      if (read.requester) return retire_read(timer.subject, read);
+      writes_[next_ticket_] = {read.block, read.contents, /*reencrypts=*/true};
+      send(tree_updater_port, PrepareWrite{next_ticket_++, read.block});
+    });
+  }
+
+  void retire_read(Ticket ticket, const Read& read) {
+    if (memoizer_ && memoizer_->take_update(ticket)) {
+      // Not if a write has come meanwhile, and never for data that may be forged.
+      const bool dropped = admission_.newest_write(read.block) || reader_.alarmed();
+      dropped ? memoizer_->release_page(read.block) : queue_write(read.block, read.contents, {});
+    }
+    admission_.retire_read(read.block);
+    --page_of(read.block).active;
+    leave_page(read.block);
+    encrypt_ready_writes();
+    admit_reads();
+  }
+
+  // A re-encryption. Its reads, and the writes that on_timer() makes of them, need no admission.
+  void read_blocks_to_reencrypt(BlockNumber data) {
+    reencryptor_.fill_window(data, [&](BlockNumber block, uint64_t old_counter) {
+      reader_.add(next_ticket_, block, {}, old_counter);
+      reader_.start(next_ticket_++);
+    });
+  }
+
+  void continue_reencryption(BlockNumber data, bool leaves_window) {
+    leaves_window ? reencryptor_.leave_window(data) : send(queue_port, WriteWatch{0, data});
+    read_blocks_to_reencrypt(data);
+    for (const Ticket ticket : std::exchange(page_of(data).parked, {})) start_read(ticket);
+    if (!reencryptor_.try_to_end(data)) return encrypt_ready_writes();
+    leave_page(data);
+    receive(OverflowPlace::returned);
+  }
+
+  void receive(OverflowPlace place) {
+    if (reencryptor_.receive(place)) send(tree_updater_port, OverflowPlace::granted);
+    encrypt_ready_writes();
+    admit_reads();
+    admit_writes();
+  }
+
+  [[nodiscard]] BlockNumber block_of(Address address) const {
+    const AddressMap& map = scheme_.layout.addresses();
+    if (address.value >= map.capacity() || map.channel_of(address) != channel_ ||
+        !map.starts_a_block(address)) {
+      throw InputError(hexadecimal(address.value) + " is not the address of a block of channel " +
+                       std::to_string(channel_) +
+                       "; check nvm.capacity, nvm.channels and block_bytes");
+    }
+    return map.block_of(address);
+  }
+
+  Page& page_of(BlockNumber data) { return pages_[scheme_.layout.page_of(data)]; }
+  void leave_page(BlockNumber data) {
+    if (--page_of(data).users > 0) return;
+    pages_.erase(scheme_.layout.page_of(data));
+    if (memoizer_) memoizer_->release_page(data);
+  }
+
+  void on_start() override { boundary_log_.open(); }
+  void on_phase(Phase phase) override {
+    if (phase == Phase::measure) reencryptor_.end_warm_up();
+  }
+
+  void on_report(Report& report) override {
+    boundary_log_.flush();
+    report.add_wait(admission_.waiting(), "requests wait for admission");
+    reader_.report(report);
+    if (memoizer_) memoizer_->report(report);
+    for (const Ticket ticket : writes_.keys(Report::waits_named)) {
+      const Write& write = writes_.at(ticket);
+      report.waits.push_back("a write of " + scheme_.layout.describe(write.block) +
+                             (write.job ? " waits for its commit" : " waits for its counter"));
+    }
+  }
+
+  void serialize_state(Archive& archive) override {
+    archive(admission_, reader_, reencryptor_, boundary_log_, next_ticket_, writes_, pages_,
+            unencrypted_, arriving_epoch_, arriving_epoch_has_writes_, encrypting_epoch_,
+            last_persist_leaves_);
+    if (memoizer_) archive(*memoizer_);
+  }
+
+  const Scheme scheme_;
+  const uint64_t channel_;
+  Admission admission_;
+  Reader reader_;
+  Reencryptor reencryptor_;
+  std::optional<ReadMemoizer> memoizer_;
+  BoundaryLogWriter boundary_log_;
+
+  Ticket next_ticket_ = 0;
+  Table<Ticket, Write> writes_;
+  Table<uint64_t, Page> pages_;
+  PersistQueue unencrypted_;
+  uint64_t arriving_epoch_ = 0;
+  bool arriving_epoch_has_writes_ = false;
+  uint64_t encrypting_epoch_ = 0;
+  Time last_persist_leaves_{};
+};
 
 const bool registered = register_unit<EncryptionEngine>(
     "EncryptionEngine",

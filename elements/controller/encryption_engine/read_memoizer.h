@@ -1,0 +1,75 @@
+// RMCC for data blocks. A read looks its counter up in the table. If it misses and the budget
+// allows, the block is written again, as any other persist, under a memoized counter (§IV-C1).
+#pragma once
+
+#include <set>
+
+#include "encryption_engine/declarations.h"
+#include "policies/memoization/memoization.h"
+#include "policies/scheme.h"
+
+namespace secnvm::engine {
+
+inline const MemoStatistics memo_statistics{section, "memo", "level-0"};
+inline const std::vector<HitStatistics> memo_history = HitHistory::declare(section);
+
+class ReadMemoizer {
+ public:
+  ReadMemoizer(Statistics& tally, const Settings& settings, const Scheme& scheme)
+      : tally_(tally),
+        scheme_(scheme),
+        memoization_(*scheme.counters, memo_statistics, tally, settings,
+                     scheme.layout.blocks_per_page()) {}
+
+  void count_access() { memoization_.count_access(); }
+
+  bool look_up(uint64_t counter, bool from_memory) {
+    const bool hit = memoization_.look_up(counter, from_memory);
+    history_.record(memoization_.epoch(), hit);
+    return hit;
+  }
+
+  // After a miss. One read of a page at a time, since its update may relevel all the counters.
+  void consider_update(Ticket read, BlockNumber data, const Block& counters) {
+    const Slot slot = scheme_.layout.counter_of(data);
+    if (updating_.count(slot.block) != 0 || !memoization_.wants_update(slot, counters)) return;
+    updating_.insert(slot.block);
+    reads_.insert(read);
+  }
+  // When the read is done: whether its block is to be written again.
+  bool take_update(Ticket read) { return reads_.erase(read) != 0; }
+  // Lets another read of this page ask for an update.
+  void release_page(BlockNumber data) { updating_.erase(scheme_.layout.counter_of(data).block); }
+
+  // A write's counter goes to a memoized value where it can. `for_read` marks an update's write.
+  Raise raise(BlockNumber data, const Block& counters, bool for_read) {
+    if (for_read) release_page(data);
+    const auto plan = memoization_.plan(scheme_.layout.counter_of(data), counters, for_read);
+    memoization_.carry_out(plan);
+    return {plan.counters, plan.overflowed};
+  }
+
+  void report(Report& report) const {
+    history_.report(memo_history, tally_);
+    if (!scheme_.counters->aged()) {
+      report.warnings.emplace_back(
+          "All counters started at zero, which flatters memoization; see counters.age.");
+    } else if (memoization_.updates() && !history_.has_levelled_off(memo_statistics.all, tally_)) {
+      report.warnings.emplace_back(
+          "The memoization table had not reached a steady state; see memo.from_epoch*.hit_rate, "
+          "and raise workload.warmup.");
+    }
+  }
+
+  void serialize(Archive& archive) { archive(memoization_, history_, updating_, reads_); }
+
+ private:
+  Statistics& tally_;
+  const Scheme& scheme_;
+  Memoization memoization_;
+  HitHistory history_;
+  std::set<BlockNumber> updating_;  // Counter blocks.
+  std::set<Ticket> reads_;          // Those that end in an update.
+};
+
+}  // namespace secnvm::engine
