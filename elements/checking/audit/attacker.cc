@@ -52,10 +52,11 @@ Changes replay(const NvmHistory& nvm, BlockKind target, Random& random) {
 Changes replay_set(const NvmHistory& nvm, BlockKind target, Random& random) {
   // Where metadata is written back, the start may be the only instant at which all was consistent.
   const uint64_t instant = random.below(4) == 0 ? 0 : random.below(nvm.instants());
-  const auto* end = std::find(Attack::targets.begin(), Attack::targets.end(), target) + 1;
+  const std::vector<BlockKind> targets = Attack::targets(nvm.scheme);
+  const auto end = std::find(targets.begin(), targets.end(), target) + 1;
   Changes changes;
   for (const auto& [block, versions] : nvm.blocks()) {
-    if (std::find(Attack::targets.begin(), end, nvm.scheme.layout.kind_of(block)) != end) {
+    if (std::find(targets.begin(), end, nvm.scheme.layout.kind_of(block)) != end) {
       changes.push_back(nvm.version(block, instant));
     }
   }
