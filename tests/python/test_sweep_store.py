@@ -202,7 +202,7 @@ def troubled(monkeypatch):
 
 def test_failed_runs_say_why_have_no_numbers_and_stop_no_other(tmp_path, troubled):
     rows = secnvm.sweep(GRID, tmp_path)["data"]
-    reasons = ["the simulated memory failed: pad.reuses is 3", "the host ran out of memory"]
+    reasons = ["the simulated memory failed: pad.reuses is 3", "the computer ran out of memory"]
     assert [row["failure"] for row in rows] == [*reasons, None, None]
     assert {row[name] for row in rows[:2] for name in secnvm.reference()["stats"]} == {None}
     # The simulated failure would only happen again, but the host may do better.

@@ -40,7 +40,7 @@ class BlockPool {
     return (slot + first_chunk - (first_chunk << chunk_of(slot))) * block_bytes_;
   }
 
-  // Only what is used of it costs host memory.
+  // Only what is used of it costs real memory.
   void reserve_last_chunk() {
     chunks_.back().reserve((first_chunk << (chunks_.size() - 1)) * block_bytes_);
   }

@@ -1,5 +1,5 @@
 // A number that addresses are divided by. It is a setting, so the compiler cannot know that it is
-// nearly always a power of two, and a 64-bit division takes some hosts 90 cycles.
+// nearly always a power of two, and a 64-bit division takes some processors 90 cycles.
 #pragma once
 
 #include <cstdint>

@@ -15,7 +15,7 @@ size_t in_whole_pages(size_t bytes) {
 }  // namespace
 
 void* allocate_large(size_t bytes) {
-  if (bytes < huge_page_bytes) return operator new (bytes, std::align_val_t{host_line_bytes});
+  if (bytes < huge_page_bytes) return operator new (bytes, std::align_val_t{computer_line_bytes});
 
   // A mapping need not start on a huge page, so take one page more and give back both ends.
   const size_t size = in_whole_pages(bytes);
@@ -34,7 +34,8 @@ void* allocate_large(size_t bytes) {
 }
 
 void free_large(void* memory, size_t bytes) {
-  if (bytes < huge_page_bytes) return operator delete (memory, std::align_val_t{host_line_bytes});
+  if (bytes < huge_page_bytes)
+    return operator delete (memory, std::align_val_t{computer_line_bytes});
   munmap(memory, in_whole_pages(bytes));
 }
 

@@ -1,18 +1,18 @@
 // An allocator for the arrays that grow with a run's footprint. They are used at random, so on
-// small pages nearly every use would also miss the host's TLB, and every 4 KiB would cost a page
-// fault.
+// small pages nearly every use would also miss the computer's TLB, and every 4 KiB would cost a
+// page fault.
 #pragma once
 
 #include <cstddef>
 #include <vector>
 
-#include "kernel/host_prefetch.h"
+#include "kernel/preload.h"
 
 namespace secnvm {
 
 inline constexpr size_t huge_page_bytes = size_t{2} << 20U;
 
-// Aligned to a line of the host's caches and, where it is large enough, on huge pages.
+// Aligned to a line of the computer's caches and, where it is large enough, on huge pages.
 void* allocate_large(size_t bytes);
 void free_large(void* memory, size_t bytes);
 

@@ -1,6 +1,6 @@
-// A number for every block, zero until it is set. Host memory follows the blocks that were set.
+// A number for every block, zero until it is set. Its size follows the blocks that were set.
 //
-// Neighbours share a line of the host's caches with their key, so a look-up is one miss, and a
+// Neighbours share a line of the computer's caches with their key, so a look-up is one miss, and a
 // program that fills its pages pays little more than the numbers themselves.
 #pragma once
 
@@ -33,8 +33,7 @@ class SparseArray {
     return groups_[place].values[block.value % group_size];
   }
 
-  // Has the host fetch what a look-up will soon need.
-  void prefetch(BlockNumber block) const { host_prefetch(&groups_[home_of(key_of(block))]); }
+  void preload(BlockNumber block) const { secnvm::preload(&groups_[home_of(key_of(block))]); }
 
   // Those whose number is not zero, in no particular order.
   template <class Visit>
@@ -49,7 +48,7 @@ class SparseArray {
   void serialize(Archive& archive) { archive(shift_, used_, groups_); }
 
  private:
-  static constexpr size_t group_size = (host_line_bytes - sizeof(uint64_t)) / sizeof(Value);
+  static constexpr size_t group_size = (computer_line_bytes - sizeof(uint64_t)) / sizeof(Value);
 
   struct Group {
     uint64_t key = 0;  // Zero in an unused one.
@@ -97,7 +96,7 @@ class BlockIndex {
     return ordinal - 1;
   }
 
-  void prefetch(BlockNumber block) const { ordinals_.prefetch(block); }
+  void preload(BlockNumber block) const { ordinals_.preload(block); }
 
   // In no particular order.
   template <class Visit>

@@ -1,4 +1,4 @@
-// Blocks by number, costing host memory only once written. All others read as zeros.
+// Blocks by number, costing real memory only once written. All others read as zeros.
 #pragma once
 
 #include <vector>
@@ -29,8 +29,7 @@ class SparseBlocks {
     return pool_[slot < pool_.size() ? slot : pool_.add()];
   }
 
-  // Has the host fetch a block's slot ahead of its use.
-  void prefetch_place(BlockNumber block) const { slots_.prefetch(block); }
+  void preload_place(BlockNumber block) const { slots_.preload(block); }
 
   // The blocks ever written from `first` up to but not including `end`, in ascending order.
   [[nodiscard]] std::vector<BlockNumber> written(BlockNumber first, BlockNumber end) const;

@@ -14,7 +14,7 @@
 namespace secnvm {
 namespace {
 
-constexpr Port engine_port{1};
+constexpr Port encryption_engine_port{1};
 constexpr Port queue_port{2};
 constexpr Port nvm_port{3};
 
@@ -108,11 +108,11 @@ class Auditor final : public Unit {
       if (event.kind == BoundaryEvent::Kind::read) {
         read(event.block);
       } else if (event.kind == BoundaryEvent::Kind::barrier) {
-        send(engine_port, PersistBarrier{});
+        send(encryption_engine_port, PersistBarrier{});
       } else {
         memory_[event.block] = event.value;
         ++outstanding_;
-        send(engine_port, WriteRequest{0, address_of(event.block), event.value});
+        send(encryption_engine_port, WriteRequest{0, address_of(event.block), event.value});
       }
     }
     next_ = script_.size();
@@ -171,7 +171,7 @@ class Auditor final : public Unit {
     expected_[next_ticket_] =
         known != memory_.end() ? known->second : Block(scheme_.layout.block_bytes());
     ++outstanding_;
-    send(engine_port, ReadRequest{next_ticket_++, address_of(block)});
+    send(encryption_engine_port, ReadRequest{next_ticket_++, address_of(block)});
   }
 
   std::vector<BlockWrite> strike() {

@@ -107,7 +107,7 @@ class MetadataCache final : public Unit {
     if (!ideal_) metadata_cache_shape(settings_, kind);
   }
 
-  // Gives the block that lost its way, if one did.
+  // Gives the block that was evicted, if one was.
   std::optional<BlockNumber> insert(TagArray& tags, const CacheWay& wanted) {
     note("miss");
     const std::optional<CacheWay> victim = tags.insert(wanted);

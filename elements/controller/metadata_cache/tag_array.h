@@ -28,7 +28,7 @@ class TagArray {
 
   void touch(CacheWay& way) { way.last_use = ++uses_; }
 
-  // Gives the block that lost its way, if one did.
+  // Gives the block that was evicted, if one was.
   std::optional<CacheWay> insert(CacheWay incoming) {
     CacheWay* set = set_of(incoming.block);
     CacheWay* end = set + ways_per_set_;

@@ -26,13 +26,13 @@ Contents::Contents(const Settings& settings, Statistics& statistics)
 
 void Contents::note_read(const BlockRead& request) {
   reads.count(statistics_, request.kind);
-  image_.own_blocks().prefetch_place(request.block);
+  image_.own_blocks().preload_place(request.block);
 }
 
 void Contents::write(const DeviceWrite& write) {
   const BlockWrite& request = write.request;
-  // Both look-ups miss the host's caches, and this lets them do so side by side.
-  image_.own_blocks().prefetch_place(request.block);
+  // Both look-ups miss the computer's caches, and this lets them do so side by side.
+  image_.own_blocks().preload_place(request.block);
   if (write.origin != Origin::warm_up) {
     writes.count(statistics_, request.kind);
     if (request.kind == BlockKind::data) {

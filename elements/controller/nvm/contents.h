@@ -21,7 +21,7 @@ class Contents {
     note_read(request);
     return answer(request);
   }
-  // The same in steps, between which the host can fetch the block. No write of it may come between.
+  // The same in steps, between which the block is preloaded. No write of it may come between.
   void note_read(const BlockRead& request);
   [[nodiscard]] BlockData answer(const BlockRead& request) const {
     return {request.ticket, image_.read(request.block), image_.co_located(request.block)};

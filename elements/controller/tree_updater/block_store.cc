@@ -1,5 +1,5 @@
 // Which metadata blocks are on chip. Every use starts with a hold, which is one cache lookup.
-#include "kernel/host_prefetch.h"
+#include "kernel/preload.h"
 #include "tree_updater/tree_updater.h"
 
 namespace secnvm::tree_updater {
@@ -34,7 +34,7 @@ void TreeUpdater::receive(const CacheAnswer& answer) {
   if (answer.victim) {
     Resident& victim = store_.at(*answer.victim);
     // It has long been unused, and all of it is about to be written back or overwritten.
-    host_prefetch(&victim, sizeof victim);
+    preload(&victim, sizeof victim);
     victim.cached = false;
     evictions_.evicted(layout_.kind_of(*answer.victim), victim.dirty);
     settle(*answer.victim);

@@ -8,8 +8,8 @@ namespace secnvm::wpq {
 
 class PadLedger {
  public:
-  // Has the host fetch what record() will need.
-  void expect(const PadUse& use) const { highest_counter_.prefetch(use.block); }
+  // What record() will need.
+  void preload(const PadUse& use) const { highest_counter_.preload(use.block); }
 
   void record(const PadUse& use) {
     uint64_t& highest = highest_counter_[use.block];

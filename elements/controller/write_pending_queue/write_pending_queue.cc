@@ -69,7 +69,7 @@ class WritePendingQueue final : public Unit {
     dispatch(
         message,
         [&](Commit& commit) {
-          if (commit.pad) pads_.expect(*commit.pad);
+          if (commit.pad) pads_.preload(*commit.pad);
           commits_.emplace_back(now(), std::move(commit));
           accept_commits();
         },

@@ -61,7 +61,7 @@ std::optional<Time> CacheHierarchy::access(CoreId core, LineId id, bool stores) 
   if (found > l2) statistics_.add(counted::l2.misses);
   if (found == memory) {
     statistics_.add(line.filling ? counted::merged_misses : counted::llc.misses);
-    expect_victims(core, line.block);
+    preload_victims(core, line.block);
     return std::nullopt;
   }
   statistics_.add(level_statistics[found]->hits);
@@ -105,11 +105,11 @@ CacheHierarchy::Level CacheHierarchy::find(CoreId core, LineId id) const {
   return lines_[id].dirty_in != Line::none ? llc : memory;
 }
 
-// While a line is on its way, the host can fetch those that it will push out.
-void CacheHierarchy::expect_victims(CoreId core, BlockNumber block) const {
+// While a line is on its way, there is time to preload those that it will push out.
+void CacheHierarchy::preload_victims(CoreId core, BlockNumber block) const {
   for (const Level level : {l2, llc}) {
     if (const std::optional<LineId> victim = caches_[cache_of(core, level)].victim_for(block)) {
-      host_prefetch(&lines_[*victim]);
+      secnvm::preload(&lines_[*victim]);
     }
   }
 }

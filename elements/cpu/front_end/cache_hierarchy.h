@@ -35,9 +35,8 @@ class CacheHierarchy {
   bool clean(LineId id) { return std::exchange(lines_[id].dirty_in, Line::none) != Line::none; }
   bool flush(LineId id);
 
-  // For the host's caches, and not the simulated ones.
-  void expect(CoreId core, BlockNumber block) const {
-    for (const Level level : {l2, llc}) caches_[cache_of(core, level)].expect(block);
+  void preload(CoreId core, BlockNumber block) const {
+    for (const Level level : {l2, llc}) caches_[cache_of(core, level)].preload(block);
   }
 
   // The dirty lines that have left the last level. The caller writes them, and clears the list.
@@ -56,7 +55,7 @@ class CacheHierarchy {
     return caches_[cache_of(core, level)].holds(lines_[id].block, id);
   }
   [[nodiscard]] Level find(CoreId core, LineId id) const;
-  void expect_victims(CoreId core, BlockNumber block) const;
+  void preload_victims(CoreId core, BlockNumber block) const;
   void bring(CoreId core, Level from, Level into, LineId id, bool stores);
   void install(CoreId core, Level level, LineId id);
   void remove_private_copies(LineId id, CoreId except);

@@ -39,8 +39,8 @@ class CacheTags {
     std::fill(std::remove(set, set + ways_, line), set + ways_, empty);
   }
 
-  // Has the host fetch the block's set.
-  void expect(BlockNumber block) const { host_prefetch(&tags_[start_of(block)]); }
+  // The block's set.
+  void preload(BlockNumber block) const { secnvm::preload(&tags_[start_of(block)]); }
 
   void serialize(Archive& archive) { archive(tags_); }
 

@@ -8,8 +8,8 @@ namespace {
 namespace counted = front_end_statistics;
 using Kind = Operation::Kind;
 
-// How far ahead the host fetches what the model will need. An even number, since in most programs
-// accesses alternate with computation.
+// How far ahead the core preloads what the model will need. An even number, since in most
+// programs accesses alternate with computation.
 constexpr size_t look_ahead = 4;
 
 Core::State waiting_for(Kind kind) {
@@ -173,7 +173,7 @@ bool Core::prefetch() {
     if (!catch_up()) return false;
     if (memory_.port().has_room_for_evictions()) {
       if (const auto latency = memory_.prefetch(line, target)) {
-        prefetcher_.expect(line, time(), *latency);
+        prefetcher_.note_arrival(line, time(), *latency);
       }
     }
   }
@@ -199,7 +199,7 @@ void Core::finish_operation() {
   if (role == Role::instruction) statistics_.add(counted::instructions);
   if (role != Role::rest_of_access) statistics_.add(count_of(program_.operation().kind));
   if (epoch_.covers(program_.operation())) epoch_.count_store();
-  memory_.expect(id_, program_.operation_ahead(look_ahead).address);
+  memory_.preload(id_, program_.operation_ahead(look_ahead).address);
   clock_.issue(1);
   done_ = 0;
   program_.advance();

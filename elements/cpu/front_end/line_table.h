@@ -39,7 +39,7 @@ class LineTable {
     return id;
   }
 
-  void prefetch(BlockNumber block) const { index_.prefetch(block); }
+  void preload(BlockNumber block) const { index_.preload(block); }
 
   Line& operator[](LineId id) { return lines_[id]; }
   const Line& operator[](LineId id) const { return lines_[id]; }

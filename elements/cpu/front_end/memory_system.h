@@ -29,11 +29,10 @@ class MemorySystem {
     return {lines_.id_of({address.value / line_bytes_}), offset,
             std::min(size, static_cast<uint32_t>(line_bytes_ - offset))};
   }
-  // For the host's caches, and not the simulated ones.
-  void expect(CoreId core, Address address) const {
+  void preload(CoreId core, Address address) const {
     const BlockNumber block{address.value / line_bytes_};
-    lines_.prefetch(block);
-    caches_.expect(core, block);
+    lines_.preload(block);
+    caches_.preload(core, block);
   }
   [[nodiscard]] bool stays_private(CoreId core, LineId id) const {
     return caches_.stays_private(core, id);

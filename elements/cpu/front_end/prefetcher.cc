@@ -26,7 +26,7 @@ void Prefetcher::follow(Address address) {
   }
 }
 
-void Prefetcher::expect(LineId line, Time now, Time latency) {
+void Prefetcher::note_arrival(LineId line, Time now, Time latency) {
   while (!arrivals_.empty() && arrivals_.front().time <= now) arrivals_.pop_front();
   arrivals_.push_back({line, now + latency});
 }

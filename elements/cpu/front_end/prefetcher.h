@@ -27,7 +27,7 @@ class Prefetcher {
   void drop_request() { requests_.pop_front(); }
 
   // Tags change at once when a line comes from a lower cache, so these two keep its delay.
-  void expect(LineId line, Time now, Time latency);
+  void note_arrival(LineId line, Time now, Time latency);
   [[nodiscard]] Time arrival_of(LineId line) const;
 
   void serialize(Archive& archive) { archive(detector_, requests_, arrivals_); }

@@ -39,7 +39,7 @@ def main(words: Sequence[str] | None = None) -> int:
         print(f"secnvm: {cause}", file=sys.stderr)
         return _OWN_FAULT
     except MemoryError:
-        print("secnvm: the host is out of memory", file=sys.stderr)
+        print("secnvm: the computer is out of memory", file=sys.stderr)
         return _OWN_FAULT
     except RuntimeError as error:
         # A broken invariant, or a crash of SST. Status 1 would blame the simulated scheme.

@@ -18,7 +18,7 @@ MARGIN = 0.65  # Inches of that width that the vertical axis takes.
 POINTS, SMALL_POINTS = 7.0, 6.0
 INK, FAINT_INK = "#1a1a1a", "#595959"
 
-_FONT = "DejaVu Sans"  # It comes with matplotlib, so every host draws the same.
+_FONT = "DejaVu Sans"  # It comes with matplotlib, so every computer draws the same.
 _SETTINGS: dict[Any, Any] = {
     "font.sans-serif": [_FONT, "Arial"],
     "font.size": POINTS,

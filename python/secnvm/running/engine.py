@@ -26,7 +26,7 @@ class Engine:
     frontend: str
 
     def simulate(self, plan: Plan, on_progress: Callable[[int], None]) -> tuple[Outcome, int]:
-        """The outcome and the peak of host memory. Progress is in simulated picoseconds."""
+        """The outcome and the peak of real memory. Progress is in simulated picoseconds."""
         if self.name == "sst":
             from secnvm.running.sst_engine import run_on_sst
 

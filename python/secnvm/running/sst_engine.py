@@ -105,7 +105,7 @@ def _mpirun() -> list[str]:
     # Left to itself, Open MPI pins every job to the same first cores.
     options = ["--oversubscribe", "--bind-to", "none"]
     if plugins.loaded():
-        options += ["-x", plugins.VARIABLE]  # For the ranks on other hosts.
+        options += ["-x", plugins.VARIABLE]  # For the ranks on other computers.
     return [mpirun, *options, *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
 
 

@@ -36,7 +36,7 @@ class Batch:
     _errors: Mapping[Identity, str]
 
     def error(self, job: Job) -> str | None:
-        """Why the host could not finish the job. The next sweep will try it again."""
+        """Why the computer could not finish the job. The next sweep will try it again."""
         return self._errors.get(self._identify(job))
 
     def result(self, job: Job) -> Document | None:

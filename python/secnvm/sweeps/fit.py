@@ -12,7 +12,7 @@ from secnvm import _native
 from secnvm.configuration.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.errors import InputError
 from secnvm.graph import OWN_DEVICES, nvm_timing
-from secnvm.running.host_memory import require_host_memory
+from secnvm.running.memory_limit import require_host_memory
 from secnvm.sweeps.jobs import Job
 from secnvm.system.progress import counted
 from secnvm.topologies.saved_graph import working_partitions

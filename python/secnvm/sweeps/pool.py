@@ -1,4 +1,4 @@
-"""Workers on this host's cores. They start when there is work for them."""
+"""Workers on this computer's cores. They start when there is work for them."""
 
 import shutil
 import subprocess

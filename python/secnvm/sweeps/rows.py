@@ -1,4 +1,4 @@
-"""A grid's results as tidy rows: one for each run, with nothing that depends on the host."""
+"""A grid's results as tidy rows: one for each run, with nothing that depends on the computer."""
 
 from secnvm.configuration.catalog import STATISTICS
 from secnvm.configuration.guarantees import guarantees_of

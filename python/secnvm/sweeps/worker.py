@@ -52,7 +52,7 @@ def _if_changed(task: Task) -> Reply | None:
     if identity == task.identity:
         return None
     what = "an input file" if identity.inputs != task.identity.inputs else "the model"
-    reason = f"{what} has changed since the sweep started, or is different on this host"
+    reason = f"{what} has changed since the sweep started, or is different on this computer"
     return Reply(task.identity, None, reason)
 
 
@@ -87,7 +87,7 @@ def _perform(task: Task) -> Reply:
     try:
         return Reply(task.identity, task.job.perform())
     except MemoryError:
-        return Reply(task.identity, None, "the host ran out of memory")
+        return Reply(task.identity, None, "the computer ran out of memory")
     except SystemExit:
         return Reply(task.identity, None, "its process was told to end")
     except (InputError, RuntimeError, OSError) as error:

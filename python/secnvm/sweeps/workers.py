@@ -1,4 +1,4 @@
-"""Chooses between this host's cores and the ranks of an MPI job."""
+"""Chooses between this computer's cores and the ranks of an MPI job."""
 
 from collections.abc import Callable
 from contextlib import closing

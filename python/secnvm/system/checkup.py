@@ -1,4 +1,4 @@
-"""`secnvm doctor`: which optional pieces this host has, and what each missing one would allow."""
+"""`secnvm doctor`: which optional pieces this computer has, and what each missing one would allow."""
 
 import os
 import re

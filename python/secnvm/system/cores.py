@@ -1,4 +1,4 @@
-"""How many of this host's cores a command may use."""
+"""How many of this computer's cores a command may use."""
 
 import os
 import sys

@@ -8,7 +8,7 @@ namespace secnvm {
 
 struct CommitAck {
   Ticket ticket = 0;
-  // To the engine: how much of the write's latency the TreeUpdater has counted into its parts.
+  // To the EncryptionEngine: how much of the write's latency the TreeUpdater has put into parts.
   Time counted{};
 };
 

@@ -71,8 +71,8 @@ struct TreeAlarm {
   BlockNumber block;
 };
 
-// A tree node's overflow takes one of the engine's places for overflows in flight. The TreeUpdater
-// asks for one at a time, and gives it back.
+// A tree node's overflow takes one of the EncryptionEngine's places for overflows in flight. The
+// TreeUpdater asks for one at a time, and gives it back.
 enum class OverflowPlace : uint8_t { wanted, granted, returned };
 
 // Answered in the order asked. A miss takes a way at once, and the answer names who lost it.

@@ -52,7 +52,7 @@ Proposal Scheduler::next() const {
     for (size_t bank = first; bank < first + geometry_.banks_per_rank(); ++bank) {
       const bool is_open = chips_.open_row(bank).has_value();
       all_closed = all_closed && !is_open;
-      // Most banks are idle, and this loop is where the host's time goes.
+      // Most banks are idle, and this loop is where the real time goes.
       if (queues_[bank].empty() &&
           (!is_open || std::min(timeouts_[bank], refresh_due_[rank]) > best.command.at)) {
         continue;

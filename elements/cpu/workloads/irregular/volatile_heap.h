@@ -23,7 +23,7 @@ class VolatileHeap {
 
   // `offset` was worked out from the load that it names.
   Word load(Word offset, uint64_t initial);
-  // Of a word that is never stored to, which saves the host a look-up.
+  // Of a word that is never stored to, which saves a look-up.
   Word load_constant(Word offset, uint64_t value);
   void store(Word offset, uint64_t initial, uint64_t value);
   void compute(uint32_t instructions) { instructions_ += instructions; }

@@ -5,7 +5,7 @@ import resource
 import pytest
 
 import secnvm
-from secnvm.running import host_memory
+from secnvm.running import memory_limit
 from secnvm.running.plan import make_plan
 from support import document, refusal
 
@@ -30,7 +30,7 @@ def test_the_message_names_the_limit_and_the_keys(command):
 
 
 def test_a_sweep_is_refused_before_its_first_run(tmp_path, monkeypatch):
-    monkeypatch.setattr(host_memory, "_installed_bytes", lambda: GIB // 16)
+    monkeypatch.setattr(memory_limit, "_installed_bytes", lambda: GIB // 16)
     grid = {"schemes": ["anubis"], "set": TINY, "vary": {"llc.size": ["1MiB", "4GiB"]}}
     with pytest.raises(secnvm.InputError, match=r"llc.size=4GiB: .* the host has 64 MiB"):
         secnvm.sweep(grid, tmp_path / "out")
@@ -48,9 +48,9 @@ def test_the_limit_of_an_enclosing_cgroup_counts(tmp_path, monkeypatch, line, na
     (tmp_path / name).write_text(f"{GIB // 16}\n")
     (tmp_path / "memory.max").write_text("max\n")
     (tmp_path / "own").write_text(f"9:cpu:/\n{line}\n")
-    monkeypatch.setattr(host_memory, "_OWN_GROUPS", tmp_path / "own")
-    monkeypatch.setattr(host_memory, "_GROUPS", tmp_path)
-    monkeypatch.setattr(host_memory, "_group_limits", host_memory._group_limits.__wrapped__)
+    monkeypatch.setattr(memory_limit, "_OWN_GROUPS", tmp_path / "own")
+    monkeypatch.setattr(memory_limit, "_GROUPS", tmp_path)
+    monkeypatch.setattr(memory_limit, "_group_limits", memory_limit._group_limits.__wrapped__)
     with pytest.raises(secnvm.InputError, match="cgroup allows 64 MiB"):
         secnvm.run("anubis", settings=TINY | {"llc.size": "4GiB"})
 
@@ -68,7 +68,7 @@ def test_the_limit_of_an_enclosing_cgroup_counts(tmp_path, monkeypatch, line, na
 def test_the_estimate_is_near_what_the_model_takes(settings):
     def estimated(changes):
         config = make_plan("thoth", "thoth", None, (), changes).config
-        return sum(host_memory.bytes_needed(config).values())
+        return sum(memory_limit.bytes_needed(config).values())
 
     def measured(changes):
         return document("run", "--scheme=thoth", *options(TINY | changes))["host"]["peak_bytes"]
