@@ -1,5 +1,6 @@
 """Ctrl-C and `kill` leave no process, no temporary file and no half-written output."""
 
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -9,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from secnvm.system.interrupts import in_a_child, wait_for_session
+from secnvm.running.sst_engine import wait_for_session
+from secnvm.system.processes import in_a_child
 from support import COMMAND, ENDLESS_OPTIONS, needs_sst
 
 # It should take under a second. This only tells a busy machine from work that goes on to its end.
@@ -109,3 +111,8 @@ def test_a_childs_error_or_death_reaches_its_parent():
         in_a_child(lambda: 1 / 0)
     with pytest.raises(RuntimeError, match="out of memory"):
         in_a_child(lambda: os.kill(os.getpid(), signal.SIGKILL))
+
+
+def test_a_worker_of_the_callers_own_pool_can_have_a_child():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert pool.apply(in_a_child, [os.getppid]) == pool.apply(os.getpid)

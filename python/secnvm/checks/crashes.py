@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
@@ -15,7 +15,6 @@ from secnvm.checks.restarts import carry_on
 from secnvm.errors import InputError, known_name, quoted, require_count
 from secnvm.running.results import Document
 from secnvm.system.cores import crash_workers
-from secnvm.system.interrupts import child_at_work
 from secnvm.system.progress import counted
 
 SECOND_CRASHES = ("none", "sample", "all")
@@ -65,6 +64,8 @@ class _Findings:
 
 
 def explore(recording: Recording, options: Exploration) -> Document:
+    from secnvm.system.processes import Child  # Every command imports this module as it starts.
+
     start = time.perf_counter()
     explorer = recording.explorer()
     points = _chosen_points(recording, options, explorer)
@@ -82,10 +83,10 @@ def explore(recording: Recording, options: Exploration) -> Document:
 
     with ExitStack() as children:
         others = [
-            children.enter_context(child_at_work(partial(work, worker)))
+            children.enter_context(closing(Child(partial(work, worker))))
             for worker in range(1, workers)
         ]
-        found = [work(0), *(result() for result in others)]
+        found = [work(0), *(child.result() for child in others)]
     explorer.note_keys_read([key for each in found for key in each.keys_read])
     return {
         "commits": explorer.commits,

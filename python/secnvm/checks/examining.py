@@ -15,7 +15,7 @@ from secnvm.running.engine import Engine, choose_engine
 from secnvm.running.pipes import with_pipes_saved
 from secnvm.running.plan import RECORD_KEYS, Plan, make_plan
 from secnvm.running.results import Document, document, with_unread_warning
-from secnvm.system.interrupts import in_a_child
+from secnvm.system.processes import in_a_child
 
 PASSED, PASSED_IN_PART, FAILED, NOTHING_TESTED = (
     "passed",

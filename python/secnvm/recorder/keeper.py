@@ -12,9 +12,15 @@ from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
-from typing import Any, NoReturn, TypeVar
+from typing import Any, TypeVar
 
-from secnvm.system.interrupts import adopt_orphans, end_descendants, end_with_parent, own_children
+from secnvm.system.processes import (
+    Child,
+    EndedEarlyError,
+    adopt_orphans,
+    end_descendants,
+    end_with_parent,
+)
 
 _PASSED_ON = {signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP}
 _AWAITED = {*_PASSED_ON, signal.SIGCHLD}
@@ -37,10 +43,9 @@ class Keeper:
 
         def has_ended() -> bool:
             if self._secnvm.poll():  # It sends nothing, so its end has closed.
-                end_descendants([program.pid])
+                end_descendants()
                 raise _AbandonedError
-            for orphan in own_children() - {program.pid, helper}:
-                os.waitpid(orphan, os.WNOHANG)
+            _reap_all_but({program.pid, helper})
             return program.poll() is not None
 
         _pass_signals(program.pid, until=has_ended)
@@ -57,52 +62,47 @@ class _AbandonedError(Exception):
 
 def kept(work: Callable[[Keeper], _Result], drafts: Path) -> _Result:
     """Calls `work` in the keeper. If secnvm ends first, so does all the rest, and `drafts` goes."""
-    ours, theirs = Pipe()
-    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, _AWAITED)
-    try:
-        if (keeper := os.fork()) == 0:
-            ours.close()
-            _keep(partial(work, Keeper(theirs, blocked)), theirs, drafts)
-        theirs.close()
-        try:
-            _pass_signals(keeper, until=ours.poll)
-            result: _Result | Exception = ours.recv()
-        except EOFError:
-            raise RuntimeError("no trace was kept: the recording's process was killed") from None
-        finally:
-            ours.close()
-            os.waitpid(keeper, 0)
-        while signal.sigtimedwait(_PASSED_ON, 0):
-            pass
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
-    if isinstance(result, Exception):
-        raise result
-    return result
+    theirs, ours = Pipe(duplex=False)
 
-
-def _keep(work: Callable[[], object], secnvm: Connection, drafts: Path) -> NoReturn:
-    try:
+    def keep() -> _Result:
+        ours.close()
         adopt_orphans()
         with suppress(OSError):  # So that it outlives `killall -9 secnvm`.
             Path("/proc/self/comm").write_text("keeper")
         try:
-            result = work()
-        except Exception as error:
-            result = error
+            return work(Keeper(theirs, blocked))
+        finally:
+            if theirs.poll():
+                end_descendants()
+                shutil.rmtree(drafts, ignore_errors=True)
+
+    blocked = signal.pthread_sigmask(signal.SIG_BLOCK, _AWAITED)
+    try:
+        keeper = Child(keep, if_orphaned=0)
         try:
-            secnvm.send(result)
-        except OSError:
-            end_descendants([])
-            shutil.rmtree(drafts, ignore_errors=True)
+            with ours, theirs, keeper.connection:
+                _pass_signals(keeper.process.pid, until=keeper.connection.poll)
+                return keeper.result()
+        finally:
+            keeper.wait()
+    except EndedEarlyError:
+        raise RuntimeError("no trace was kept: the recording's process was killed") from None
     finally:
-        os._exit(0)
+        while signal.sigtimedwait(_PASSED_ON, 0):
+            pass
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
+
+
+def _reap_all_but(awaited: set[int]) -> None:
+    look = os.WEXITED | os.WNOHANG | os.WNOWAIT
+    while (ended := os.waitid(os.P_ALL, 0, look)) and ended.si_pid not in awaited:
+        os.waitpid(ended.si_pid, 0)
 
 
 def _pass_signals(child: int, until: Callable[[], bool]) -> None:
     """As a shell does, leaves it to the program whether a signal ends it."""
     while not until():
         received = signal.sigtimedwait(_AWAITED, _POLL_SECONDS)
-        # What the terminal sends has reached the program already.
+        # What the terminal sends has reached the program already. A handler is not told who sent.
         if received and received.si_signo in _PASSED_ON and received.si_code != _SENT_BY_KERNEL:
             os.kill(child, received.si_signo)

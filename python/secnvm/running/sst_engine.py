@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import signal
 import subprocess
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
@@ -11,7 +13,7 @@ from secnvm.configuration import plugins
 from secnvm.errors import InputError
 from secnvm.graph import Graph
 from secnvm.running.outcome import Outcome
-from secnvm.system.interrupts import wait_for_session
+from secnvm.system.interrupts import SECONDS_TO_TIDY
 from secnvm.system.outputs import temporary_folder, writing
 from secnvm.topologies.saved_graph import library_folder, save_graph, working_partitions
 
@@ -126,6 +128,23 @@ def _run(command: list[str], log: Path) -> int:
             start_new_session=True,
         )
         return wait_for_session(process)
+
+
+def wait_for_session(leader: subprocess.Popen[bytes]) -> int:
+    """Waits for a process that has a session of its own. Nothing that it starts outlives this."""
+    try:
+        return leader.wait()
+    finally:
+        leader.terminate()
+        with suppress(subprocess.TimeoutExpired):
+            leader.wait(SECONDS_TO_TIDY)
+        leader.kill()
+        # mpirun puts each rank in a process group of its own. SST's test runner has no psutil.
+        for process in (int(path.name) for path in Path("/proc").glob("[0-9]*")):
+            with suppress(OSError):
+                if os.getsid(process) == leader.pid:
+                    os.kill(process, signal.SIGKILL)
+        leader.wait()
 
 
 def _failure(status: int, log: str) -> Exception:

@@ -1,4 +1,8 @@
-"""Workers on this computer's cores. They start when there is work for them."""
+"""Workers on this computer's cores. They start when there is work for them.
+
+The standard pools will not do. When a worker is killed, ProcessPoolExecutor fails every task and
+multiprocessing.Pool waits for ever, and a new interpreter of theirs runs the caller's script again.
+"""
 
 import shutil
 import subprocess
@@ -11,9 +15,8 @@ from pathlib import Path
 
 from secnvm.configuration import plugins
 from secnvm.sweeps.launcher import environment_of_a_run
-from secnvm.sweeps.processes import cause_of_death
 from secnvm.sweeps.tasks import Reply, Task
-from secnvm.sweeps.worker import LOG
+from secnvm.sweeps.worker import LOG, reply_for_the_dead
 from secnvm.system.cores import CRASH_WORKERS, usable_cores
 
 _SECONDS_TO_STOP = 0.8
@@ -62,8 +65,7 @@ class Pool:
             reply: Reply = worker.connection.recv()
             self._idle.append(worker)
         except (EOFError, OSError):
-            cause = cause_of_death(worker.process.wait(), worker.scratch / LOG)
-            reply = Reply(self._busy[worker].identity, None, cause)
+            reply = reply_for_the_dead(self._busy[worker], worker.process.wait(), worker.scratch)
             worker.dismiss()
         del self._busy[worker]
         return reply

@@ -7,16 +7,21 @@ import os
 import shutil
 import signal
 from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe, wait
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import NoReturn
 
 from secnvm.configuration.catalog import load_plugins
 from secnvm.errors import InputError
 from secnvm.sweeps.identity import Identifier
-from secnvm.sweeps.processes import cause_of_death
 from secnvm.sweeps.tasks import Reply, Task
-from secnvm.system.interrupts import adopt_orphans, end_descendants, end_with_parent
+from secnvm.system.processes import (
+    Child,
+    EndedEarlyError,
+    adopt_orphans,
+    cause_of_death,
+    end_descendants,
+)
 
 LOG = "stderr"
 
@@ -57,30 +62,29 @@ def _if_changed(task: Task) -> Reply | None:
 
 
 def _supervise(task: Task, sweep: Connection, scratch: Path) -> Reply:
-    answer, writer = Pipe(duplex=False)
-    worker = os.getpid()
-    if (child := os.fork()) == 0:
-        try:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
-            end_with_parent(worker)
-            sweep.close()
-            writer.send(_perform(task))
-        finally:
-            os._exit(0)
-    running = [child]
+    def work() -> Reply:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        sweep.close()
+        return _perform(task)
+
+    run = Child(work, if_orphaned=signal.SIGTERM)  # Which lets it end its sst.
     try:
-        writer.close()
-        if sweep in wait([sweep, answer]):
+        if sweep in wait([sweep, run.connection]):
             raise EOFError
-        reply: Reply | None = None
-        with suppress(EOFError, OSError):
-            reply = answer.recv()
-        status = os.waitstatus_to_exitcode(os.waitpid(running.pop(), 0)[1])
-        return reply or Reply(task.identity, None, cause_of_death(status, scratch / LOG))
+        return run.result()
+    except EndedEarlyError:
+        return reply_for_the_dead(task, run.wait(), scratch)
     finally:
-        answer.close()
-        end_descendants(running)
+        run.connection.close()
+        end_descendants()
         _clear(scratch)
+
+
+def reply_for_the_dead(task: Task, status: int, scratch: Path) -> Reply:
+    last_words = []
+    with suppress(OSError):
+        last_words = (scratch / LOG).read_text(errors="replace").strip().splitlines()[-1:]
+    return Reply(task.identity, None, ": ".join([cause_of_death(status), *last_words]))
 
 
 def _perform(task: Task) -> Reply:
@@ -88,7 +92,7 @@ def _perform(task: Task) -> Reply:
         return Reply(task.identity, task.job.perform())
     except MemoryError:
         return Reply(task.identity, None, "the computer ran out of memory")
-    except SystemExit:
+    except (SystemExit, KeyboardInterrupt):
         return Reply(task.identity, None, "its process was told to end")
     except (InputError, RuntimeError, OSError) as error:
         return Reply(task.identity, None, str(error))
