@@ -1,6 +1,6 @@
 """Files in format 1 as the first release wrote them, without the members that came later.
 
-release_1/ was written by that release's Python, with its keys and statistics, over a later model.
+release_1/write.sh says how they were made.
 """
 
 import json
@@ -10,9 +10,14 @@ from pathlib import Path
 import pytest
 
 import secnvm
+from secnvm import _native
 from secnvm.pictures.source import read_grid
+from secnvm.running.plan import make_plan
+from secnvm.sweeps.store import open_store
 
 STORED = Path(__file__).with_name("release_1")
+MACHINE = STORED / "machine.toml"
+NEW_DEFAULTS = ("page_size", "nvm.row_size", "shortcut.hashes")  # CHANGELOG.md gives each.
 PICTURES = ["speedup", "writes", "writes-by-kind", "read-latency", "persist-latency"]
 
 
@@ -24,6 +29,57 @@ def plotted(name, out):
     document = secnvm.plot(STORED / name, out, formats="svg")
     pictures = {each["name"]: each["rows"] for each in document["pictures"]}
     return pictures, (out / "report.html").read_text()
+
+
+def explorer_of(scheme):
+    files = {
+        "wpq.journal": str(STORED / "recorded" / f"{scheme}.journal"),
+        "engine.boundary_log": str(STORED / "recorded" / f"{scheme}.log"),
+    }
+    config = make_plan(scheme, MACHINE, None, STORED / "trace.bin", {}).config | files
+    return _native.Explorer(_native.WatchedSettings(config), 0)
+
+
+def test_a_binary_trace_holds_what_it_did():
+    then, now = stored("trace.json"), secnvm.trace_info(STORED / "trace.bin")
+    del then["trace"], then["version"]
+    assert {name: now[name] for name in then} == then
+
+
+def test_a_binary_trace_runs_as_the_text_that_it_was_made_from():
+    binary, text = (secnvm.run("thoth", traces=STORED / f"trace.{end}") for end in ("bin", "txt"))
+    assert binary["stats"] == text["stats"]
+
+
+def test_a_schemes_and_a_machines_file_give_each_key_the_value_that_they_did():
+    then = stored("run.json")
+    now = secnvm.run(STORED / "scheme.toml", machine=MACHINE, traces=STORED / "trace.bin")
+    assert (now["scheme"], now["machine"]) == ("half-thoth", "tiny")
+    moved = {key for key, value in then["config"].items() if now["config"][key] != value}
+    assert moved == {"trace.files", *NEW_DEFAULTS}
+
+
+@pytest.mark.parametrize(
+    ("scheme", "commits"), [("anubis-ecc", 27), ("thoth", 40), ("bmf-ideal", 7)]
+)
+def test_a_journal_recovers_to_its_boundary_log_after_every_commit(scheme, commits):
+    explorer = explorer_of(scheme)
+    assert explorer.commits == commits
+    for point in range(commits + 1):
+        explorer.advance_to(point)
+        assert explorer.crash(0).failure is None
+
+
+def test_a_journal_of_scue_opens_though_its_small_tree_covered_other_values():
+    explorer = explorer_of("scue-star")
+    explorer.advance_to(34)
+    assert "small tree's root" in explorer.crash(0).failure["reason"]
+
+
+def test_a_run_is_drawn(tmp_path):
+    pictures, report = plotted("run.json", tmp_path)
+    assert "writes-by-kind" in pictures
+    assert "half-thoth" in report
 
 
 def test_a_comparison_is_drawn_with_the_guarantees_that_its_policies_give(tmp_path):
@@ -52,6 +108,13 @@ def test_a_sweeps_folder_is_drawn_and_no_guarantees_are_made_up(tmp_path):
     assert list(pictures) == PICTURES
     assert pictures["speedup"][1] == ["anubis", pytest.approx(insecure / anubis)]
     assert "does not record the guarantees of insecure, anubis" in report
+
+
+def test_each_result_in_a_sweeps_folder_loads(tmp_path):
+    with open_store(shutil.copytree(STORED / "sweep", tmp_path / "sweep")) as store:
+        results = [store.load(identity)["result"] for [identity] in store.identities().values()]
+    times = {row["scheme"]: row["time_ns"] for row in stored("sweep/results.json")["data"]}
+    assert {result["scheme"]: result["stats"]["time_ns"] for result in results} == times
 
 
 def test_a_sweeps_file_runs_in_its_folder_and_loses_no_result_or_column(tmp_path):
