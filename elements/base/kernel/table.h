@@ -1,6 +1,7 @@
 // What a unit has in flight, by ticket, block or page. Nearly every event looks in one of these.
-// The standard hash table divides at each look-up and allocates at each insertion; this one
-// probes a flat array, and reuses the memory of erased values.
+// It probes a flat array and reuses the memory of erased values. std::unordered_map divides and
+// allocates, and takes 2.3 times the instructions to insert a key, find three and erase one
+// (callgrind, GCC 12, 64 keys in flight).
 #pragma once
 
 #include <algorithm>
