@@ -1,4 +1,4 @@
-"""A machine that the host cannot hold is refused before it is built."""
+"""A machine that the computer cannot hold is refused before it is built."""
 
 import resource
 
@@ -32,7 +32,7 @@ def test_the_message_names_the_limit_and_the_keys(command):
 def test_a_sweep_is_refused_before_its_first_run(tmp_path, monkeypatch):
     monkeypatch.setattr(memory_limit, "_installed_bytes", lambda: GIB // 16)
     grid = {"schemes": ["anubis"], "set": TINY, "vary": {"llc.size": ["1MiB", "4GiB"]}}
-    with pytest.raises(secnvm.InputError, match=r"llc.size=4GiB: .* the host has 64 MiB"):
+    with pytest.raises(secnvm.InputError, match=r"llc.size=4GiB: .* this computer has 64 MiB"):
         secnvm.sweep(grid, tmp_path / "out")
 
 

@@ -78,7 +78,7 @@ class LivePrograms(StockCase):
         done = self.sst(self.write("secure.py", secure), "--", self.program)
         self.expect_status(done, 0)
         self.assertIn("secnvm: the run finished", done.stdout)
-        self.assertIn("the timing depends on the host", done.stderr)
+        self.assertIn("the timing depends on the computer", done.stderr)
         self.assertIn("the stores carry no data", done.stderr)
         self.expect_nothing_left_behind()
 
@@ -86,7 +86,7 @@ class LivePrograms(StockCase):
         outcome = self.outcome(self.variant("ariel_pin.py", WITHOUT_PIN), "--", self.program, 50)
         for name in ("requests.reads", "requests.flushes", "requests.writes"):
             self.assertEqual(outcome["stats"][name], 50, name)
-        self.expect_warnings(outcome, "the timing depends on the host")
+        self.expect_warnings(outcome, "the timing depends on the computer")
         self.expect_nothing_left_behind()
 
     def test_a_wrong_line_size_ends_the_program_too(self):

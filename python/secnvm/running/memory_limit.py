@@ -1,4 +1,4 @@
-"""Refuses a machine whose empty tables alone would not fit in the host's memory.
+"""Refuses a machine whose empty tables alone would not fit in the computer's memory.
 
 Without this the kernel would kill the run, or some other program, with no message. The rest of
 a machine, the NVM and the PUB included, grows only with the lines that a run touches.
@@ -27,7 +27,7 @@ _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")
 
 
-def require_host_memory(config: Config) -> None:
+def require_memory(config: Config) -> None:
     needs = bytes_needed(config)
     limit, whose = min(_limits())
     if sum(needs.values()) > limit:
@@ -56,7 +56,7 @@ def bytes_needed(config: Config) -> dict[str, int]:
 
 
 def _limits() -> Iterator[tuple[int, str]]:
-    yield _installed_bytes(), "the host has"
+    yield _installed_bytes(), "this computer has"
     for limit in _group_limits():
         yield limit, "this process's cgroup allows"
     for kind, option in ((resource.RLIMIT_AS, "-v"), (resource.RLIMIT_DATA, "-d")):

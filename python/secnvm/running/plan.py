@@ -8,7 +8,7 @@ from secnvm.configuration.config import Config, Settings, Traces, configure, tra
 from secnvm.configuration.definitions import Machine, Named, Scheme
 from secnvm.configuration.settings import RECORD_KEYS as RECORD_KEYS
 from secnvm.graph import Graph, build_graph
-from secnvm.running.memory_limit import require_host_memory
+from secnvm.running.memory_limit import require_memory
 from secnvm.running.run_files import input_files, require_writable_records
 from secnvm.system.replacing import Roles, sparing
 
@@ -60,7 +60,7 @@ def make_plan(
     config = _native.canonical(configure(scheme, machine, workload, traces, settings))
     with sparing(input_files(config, scheme, machine)):
         require_writable_records(config)
-    require_host_memory(config)
+    require_memory(config)
     return Plan(scheme, machine, config, build_graph(config))
 
 

@@ -12,7 +12,7 @@ from secnvm import _native
 from secnvm.configuration.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.errors import InputError
 from secnvm.graph import OWN_DEVICES, nvm_timing
-from secnvm.running.memory_limit import require_host_memory
+from secnvm.running.memory_limit import require_memory
 from secnvm.sweeps.jobs import Job
 from secnvm.system.progress import counted
 from secnvm.topologies.saved_graph import working_partitions
@@ -65,7 +65,7 @@ def _keys_of_each_half() -> list[set[str]]:
 
 def _check(job: Job, machines: dict[object, list[_native.UnitCheck]]) -> None:
     """Of a machine that has been built before, only the units whose settings change are rebuilt."""
-    require_host_memory(job.config)
+    require_memory(job.config)
     shape = (id(job.base), job.engine, *job.changes, *map(job.changes.get, _SHAPING_KEYS))
     if shape in machines:
         for unit in machines[shape]:

@@ -1,4 +1,4 @@
-"""`secnvm doctor`: which optional pieces this computer has, and what each missing one would allow."""
+"""`secnvm doctor`: the optional pieces that this computer has, and what the others would allow."""
 
 import os
 import re

@@ -89,7 +89,7 @@ class MemController final : public UnitComponent, private Caches {
       if (has_live_program()) {
         boundary_->warn(
             "Ariel is following a live program, and idles whenever that falls behind, so the "
-            "timing depends on the host and differs from run to run");
+            "timing depends on the computer and differs from run to run");
       }
     }
     // Not through the conductor, since the caches would misroute a request before that had heard.
