@@ -18,7 +18,7 @@ from secnvm.configuration.presets import (
     workload_names,
 )
 from secnvm.configuration.settings import chosen_keys
-from secnvm.errors import InputError, known_name
+from secnvm.errors import InputError, known_names
 from secnvm.pictures.plot import plot as plot
 from secnvm.pictures.plot import prepare_folder
 from secnvm.running.engine import Engine, choose_engine
@@ -123,7 +123,7 @@ def compare(
     def work(files: list[str]) -> Document:
         plans = [
             make_plan(scheme, machine, workload, files, settings)
-            for workload in _workloads(_listed(workloads)) or [None]
+            for workload in _workloads(workloads) or [None]
             for scheme in chosen
         ]
         if plots is not None:
@@ -152,11 +152,7 @@ def _side_by_side(plans: list[Plan], scheme_count: int, engine: Engine) -> Docum
     return document(runs=runs, means=rows, warnings=unlike_queues(runs))
 
 
-def _listed(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
-
-
-def _workloads(names: list[str]) -> list[str | None]:
+def _workloads(names: str | Iterable[str]) -> list[str | None]:
     """With suites spelled out, and each workload once, so that none counts twice in a mean."""
-    known = [known_name("workload", name, workload_names()) for name in names]
+    known = known_names("workload", names, workload_names())
     return list(dict.fromkeys(map(str, spelled_out(known))))

@@ -1,7 +1,7 @@
 """Bad input, and the pieces of a message about it."""
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 _LONGEST_QUOTATION = 60
@@ -36,6 +36,12 @@ def known_name(what: str, name: object, choices: Collection[str]) -> str:
     if len(choices) <= _MOST_CHOICES_LISTED:
         message += f" The choices are {', '.join(choices)}"
     raise InputError(message)
+
+
+def known_names(what: str, names: str | Iterable[object], choices: Collection[str]) -> list[str]:
+    """Of one name or several. Each choice comes once."""
+    names = [names] if isinstance(names, str) else names
+    return list(dict.fromkeys(known_name(what, name, choices) for name in names))
 
 
 def require_count(what: str, value: object, least: int, most: int = 10**9) -> None:

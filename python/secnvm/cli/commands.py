@@ -43,7 +43,7 @@ COMMANDS = {
     ),
     "soak": Command("crash and attack random mixes of policies for a while", options.soak),
     "sweep": Command(
-        "run a grid of simulations, in parallel and resumably", options.sweep, "sweep"
+        "run a grid of simulations, in parallel and resumably", options.sweep, "many_runs"
     ),
     "plot": Command(
         "draw the results of a sweep or a comparison, and write a report", options.plot
@@ -51,12 +51,12 @@ COMMANDS = {
     "reproduce": Command(
         "set a paper's claims beside our measurements, and redraw its figures",
         options.reproduce,
-        "reproduce",
+        "many_runs",
     ),
     "survey": Command(
         "compare all schemes on one machine, and rank the mixes of their policies",
         options.survey,
-        "survey",
+        "many_runs",
     ),
     "record": Command(
         "trace an unmodified program, one file for each thread", options.record, "record"

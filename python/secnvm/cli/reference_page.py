@@ -1,11 +1,8 @@
 """What `secnvm reference` prints: Markdown that also reads well in a terminal."""
 
-import textwrap
-
+from secnvm.cli.pieces import wrapped
 from secnvm.configuration.catalog import Parameter
 from secnvm.running.results import Document
-
-_WIDTH = 100
 
 _INTRODUCTION = """\
 # Reference
@@ -63,10 +60,4 @@ def _unit(name: str, unit: Document) -> str:
 
 
 def _item(text: str, indent: str = "") -> str:
-    return textwrap.fill(
-        text,
-        _WIDTH,
-        initial_indent=f"{indent}- ",
-        subsequent_indent=f"{indent}  ",
-        break_on_hyphens=False,
-    )
+    return wrapped(text, f"{indent}- ", f"{indent}  ")

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from secnvm.errors import InputError, known_name
+from secnvm.errors import InputError, known_names
 from secnvm.pictures import FORMATS
 from secnvm.running.results import Document, document
 from secnvm.system.outputs import require_room
@@ -35,8 +35,8 @@ def plot(
     if len(grid.schemes) == 1:
         baseline = None  # Every ratio would be 1, so the pictures are in the statistics' units.
     point = grid.point_at(at or {})
-    statistics = _known("statistic", statistics, grid.statistics) if grid.statistics else []
-    formats = _known("picture format", formats, FORMATS)
+    statistics = known_names("statistic", statistics, grid.statistics) if grid.statistics else []
+    formats = known_names("picture format", formats, FORMATS)
     folder = _writable_folder(out)
 
     from secnvm.pictures.findings import cautions, report_on
@@ -96,8 +96,3 @@ def _writable_folder(out: str | os.PathLike[str]) -> Path:
         cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"cannot put pictures in {os.fspath(out)!r}: {cause}") from None
     return Path(out)
-
-
-def _known(what: str, names: str | Iterable[str], choices: Iterable[str]) -> list[str]:
-    names, choices = [names] if isinstance(names, str) else names, list(choices)
-    return list(dict.fromkeys(known_name(what, name, choices) for name in names))

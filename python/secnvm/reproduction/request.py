@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from secnvm.configuration.config import Config, Settings, chosen_settings
 from secnvm.configuration.definitions import Named, Scheme
 from secnvm.configuration.presets import workload_names
-from secnvm.errors import InputError, known_name, quoted, require_count
+from secnvm.errors import InputError, known_name, known_names, quoted, require_count
 from secnvm.pictures import assignments
 from secnvm.reproduction.papers import PAPERS, Claim, Paper, load_paper
 from secnvm.reproduction.setups import Setup
@@ -76,8 +76,7 @@ def make_request(
     for key in _CHOSEN_FOR_EACH_RUN:
         if key in changes:
             raise InputError(f"{key} cannot be set, since a reproduction chooses it for each run")
-    choices = workload_names()
-    loads = list(dict.fromkeys(known_name("workload", w, choices) for w in _listed(workloads)))
+    loads = known_names("workload", _listed(workloads), workload_names())
     if seeds is not None:
         require_count("seeds", seeds, 1, _MOST_SEEDS)
 

@@ -15,6 +15,7 @@ from secnvm.errors import InputError
 from secnvm.running.results import Document
 from secnvm.sweeps.identity import Identity
 from secnvm.sweeps.own_files import looks_like_ours
+from secnvm.system.outputs import require_room
 from secnvm.system.replacing import put_in_place, require_replaceable
 
 TABLES = ("results.csv", "results.json")
@@ -24,7 +25,7 @@ _MARKER = "store.json"
 _RESULTS = "runs"
 _DRAFT = ".draft-"
 _LEFT_BY_A_KILL = re.compile(re.escape(_DRAFT) + r"[0-9a-f]{16}(\.old)?")
-_ROOM_FOR_A_RESULT = 1 << 15
+_LONGEST_MARKER = 1 << 15
 _NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
@@ -120,7 +121,7 @@ def open_store(out: str | os.PathLike[str], outputs: Iterable[str] = TABLES) -> 
             marker = stack.enter_context((folder / _MARKER).open("a+b", buffering=0))
             _lock(marker.fileno(), folder)
             marker.seek(0)
-            if content := marker.read(_ROOM_FOR_A_RESULT):
+            if content := marker.read(_LONGEST_MARKER):
                 _check_format(content, folder)
             else:
                 marker.write(json.dumps({"format": _FORMAT}).encode())
@@ -128,8 +129,7 @@ def open_store(out: str | os.PathLike[str], outputs: Iterable[str] = TABLES) -> 
                 if _LEFT_BY_A_KILL.fullmatch(path.name):
                     path.unlink()
             for place in (folder, folder / _RESULTS):
-                with _draft(place, [bytes(_ROOM_FOR_A_RESULT)]):
-                    pass
+                require_room(place)
         except OSError as error:
             raise InputError(f"the output '{folder}' cannot be written: {error.strerror}") from None
         yield Store(folder)

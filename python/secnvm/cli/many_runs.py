@@ -1,4 +1,4 @@
-"""`secnvm sweep`, of whose MPI ranks only the first prints."""
+"""`sweep`, `reproduce` and `survey`, of whose MPI ranks only the first prints."""
 
 import json
 import sys
@@ -7,37 +7,34 @@ from typing import Any
 
 from secnvm.cli.pieces import wrapped
 from secnvm.cli.plot_text import plot_text
+from secnvm.cli.scorecard_text import scorecard_text
+from secnvm.cli.survey_text import survey_text
 from secnvm.running.results import Document
 
 
 def obey(
     function: Callable[..., Document | None], arguments: dict[str, Any], as_json: bool
 ) -> bool:
-    """Gives whether any run, or any crash point, failed."""
+    """Gives whether any run or crash point failed. A claim that does not match is no failure."""
     document = function(**arguments)
-    failed = announce(document, _summary, as_json)
-    return failed or bool(document and _unrecovered(document))
-
-
-def announce(document: Document | None, render: Callable[[Document], str], as_json: bool) -> bool:
-    """Prints the outcome of many runs, if this rank has it, and gives whether any failed."""
     if document is None:
         return False
     if as_json:
         print(json.dumps(document, indent=2), flush=True)
     else:
-        print(render(document), flush=True)
+        renderers = {"sweep": _summary, "reproduce": scorecard_text, "survey": survey_text}
+        print(renderers[function.__name__](document), flush=True)
         if "plots" in document:
             print(plot_text(document["plots"]), flush=True)
         for kind, member in (("warning", "warnings"), ("failed", "failed")):
             for message in document[member]:
                 for line in f"{kind}: {message}".splitlines():
                     print(wrapped(line, "", "  "), file=sys.stderr)
-    return bool(document["failures"])
+    return bool(document["failures"] or _unrecovered(document))
 
 
 def _unrecovered(document: Document) -> int:
-    return sum(bool(row.get("crash.failures")) for row in document["data"])
+    return sum(bool(row.get("crash.failures")) for row in document.get("data", []))
 
 
 def _summary(document: Document) -> str:

@@ -1,22 +1,11 @@
 """`secnvm reproduce`, as people read it."""
 
-from collections.abc import Callable
-from typing import Any
-
 from secnvm.cli.pieces import table, wrapped
-from secnvm.cli.sweep import announce
 from secnvm.reproduction import wording
 from secnvm.running.results import Document
 
 
-def obey(
-    function: Callable[..., Document | None], arguments: dict[str, Any], as_json: bool
-) -> bool:
-    """Gives whether any run failed. A claim that does not match is no failure."""
-    return announce(function(**arguments), _scorecard_text, as_json)
-
-
-def _scorecard_text(scorecard: Document) -> str:
+def scorecard_text(scorecard: Document) -> str:
     blocks = [wrapped(f"At {scorecard['label']}", "", "")]
     for paper in scorecard["papers"]:
         rows = [

@@ -1,22 +1,11 @@
 """`secnvm survey`, as people read it."""
 
-from collections.abc import Callable
-from typing import Any
-
 from secnvm.cli.pieces import table, wrapped
-from secnvm.cli.sweep import announce
 from secnvm.running.results import Document
 from secnvm.surveys import wording
 
 
-def obey(
-    function: Callable[..., Document | None], arguments: dict[str, Any], as_json: bool
-) -> bool:
-    """Gives whether any scheme or mix broke its promise."""
-    return announce(function(**arguments), _survey_text, as_json)
-
-
-def _survey_text(findings: Document) -> str:
+def survey_text(findings: Document) -> str:
     rows = wording.entrants(findings)
     blocks = [wrapped(f"{wording.conditions(findings)} {wording.LEGEND}", "", "")]
     for its_class in findings["classes"]:
