@@ -50,7 +50,7 @@ class Collector {
         return map(range_in(event, bytes));
       case event_unmap:
         unmapped_a_file_ = mappings_.contains(event.address);
-        return mappings_.remove(range_in(event, bytes));
+        return mappings_.remove(event.address, range_in(event, bytes).end);
       case event_remap:
         if (unmapped_a_file_) map(range_in(event, bytes));
         return;
@@ -94,7 +94,7 @@ class Collector {
   }
 
   void map(Range range) {
-    mappings_.add(range);
+    mappings_.add(range.first, range.end);
     for (auto& [number, thread] : threads_) thread.mark_persistent(range);
   }
 
@@ -106,7 +106,7 @@ class Collector {
 
   std::string folder_;
   uint64_t recording_;
-  Mappings mappings_;
+  AddressRanges mappings_;  // The shared files mapped now, which are its persistent memory.
   std::map<uint32_t, ThreadTrace> threads_;
   ThreadTrace* current_ = nullptr;
   uint16_t last_ = event_compute;  // Of the events that are no operation.

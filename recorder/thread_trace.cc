@@ -44,7 +44,7 @@ void ThreadTrace::finish() {
 void ThreadTrace::open() {
   writer_ = std::make_unique<TraceWriter>(path_, origin_);
   if (stack_) writer_->mark(RangeKind::stack, stack_->first, stack_->end);
-  for (const Range& range : mappings_.ranges()) mark_persistent(range);
+  for (const auto& [end, first] : mappings_.firsts_by_end()) mark_persistent({first, end});
 }
 
 void ThreadTrace::store(const Event& event, const uint8_t* bytes) {

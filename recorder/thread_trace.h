@@ -4,10 +4,15 @@
 #include <optional>
 
 #include "events.h"
-#include "mappings.h"
+#include "traces/address_ranges.h"
 #include "traces/binary/trace_writer.h"
 
 namespace secnvm {
+
+struct Range {
+  uint64_t first = 0;
+  uint64_t end = 0;
+};
 
 class ThreadTrace {
  public:
@@ -19,7 +24,7 @@ class ThreadTrace {
     uint64_t fences = 0;
   };
 
-  ThreadTrace(std::string path, const TraceOrigin& origin, const Mappings& mappings)
+  ThreadTrace(std::string path, const TraceOrigin& origin, const AddressRanges& mappings)
       : path_(std::move(path)), origin_(origin), mappings_(mappings) {}
 
   void execute(const Event& event, const uint8_t* bytes);
@@ -39,7 +44,7 @@ class ThreadTrace {
 
   std::string path_;
   TraceOrigin origin_;
-  const Mappings& mappings_;
+  const AddressRanges& mappings_;
   std::optional<Range> stack_;
   std::unique_ptr<TraceWriter> writer_;
   std::optional<uint64_t> combined_line_;

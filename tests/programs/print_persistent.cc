@@ -38,6 +38,8 @@ class Printer final : public secnvm::TraceSink {
 int main(int count, char** words) {
   if (count != 2) return 2;
   Printer printer;
-  secnvm::TraceReader({}, words[1]).read_all(printer);
+  secnvm::TraceReader reader({}, words[1]);
+  while (reader.read(printer)) {
+  }
   return 0;
 }

@@ -88,11 +88,6 @@ size_t LineReader::length_of_first(std::string_view text) const {
   return {};
 }
 
-void LineReader::rewind() {
-  file_.seek(0);
-  *this = LineReader(std::move(file_), split_at_bars_);
-}
-
 std::string LineReader::place() const {
   return "line " + std::to_string(line_number_) +
          (piece_number_ > 1 ? ", record " + std::to_string(piece_number_) : "");

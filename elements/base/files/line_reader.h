@@ -19,7 +19,6 @@ class LineReader {
   std::optional<std::string_view> next();
   // The same, but past blank lines and '#' comments. Empty at the end.
   std::string_view next_with_content();
-  void rewind();
 
   [[nodiscard]] uint64_t line_number() const { return line_number_; }
   // "line 7", or "line 7, record 2" past a bar.

@@ -17,12 +17,6 @@ Core::State waiting_for(Kind kind) {
   return kind == Kind::store ? Core::State::waits_for_store : Core::State::waits_for_flush;
 }
 
-Statistic count_of(Kind kind) {
-  if (kind == Kind::load) return counted::loads;
-  if (kind == Kind::store) return counted::stores;
-  return kind == Kind::flush ? counted::flushes : counted::fences;
-}
-
 }  // namespace
 
 Core::Core(const Settings& settings, CorePlace place, CoreId id, TraceGroup& traces,
@@ -32,7 +26,7 @@ Core::Core(const Settings& settings, CorePlace place, CoreId id, TraceGroup& tra
       statistics_(statistics),
       reorder_window_(core_reorder_window(settings)),
       run_ahead_(core_run_ahead(settings)),
-      program_(settings, place, traces),
+      program_(settings, place, traces, statistics),
       clock_(core_frequency(settings), core_issue_width(settings)),
       loads_(core_load_queue(settings)),
       stores_(core_store_buffer(settings)),
@@ -62,18 +56,11 @@ bool Core::step() {
 }
 
 bool Core::turn_batch() {
-  if (transaction_since_) {
-    statistics_.add(counted::transactions);
-    statistics_.add(counted::transaction_time, time() - *transaction_since_);
-    transaction_since_.reset();
-  }
+  program_.count_transaction(time());
   if (!measuring_since_ && !program_.next_batch_warms_up()) {
     return come_to_rest() && stop(State::warmed_up);
   }
-  if (program_.fetch_batch()) {
-    if (program_.in_transaction()) transaction_since_ = time();
-    return true;
-  }
+  if (program_.fetch_batch(time())) return true;
   if (!measuring_since_) return true;
   if (!come_to_rest()) return false;
   const Time elapsed = time() - *measuring_since_;
@@ -195,9 +182,7 @@ void Core::move_data(LineSpan span) {
 }
 
 void Core::finish_operation() {
-  const Role role = program_.role();
-  if (role == Role::instruction) statistics_.add(counted::instructions);
-  if (role != Role::rest_of_access) statistics_.add(count_of(program_.operation().kind));
+  program_.count_operation();
   if (epoch_.covers(program_.operation())) epoch_.count_store();
   memory_.preload(id_, program_.operation_ahead(look_ahead).address);
   clock_.issue(1);
@@ -247,7 +232,7 @@ RetireQueue& Core::queue_of(Kind kind) {
 
 void Core::serialize(Archive& archive) {
   archive(program_, clock_, loads_, stores_, flushes_, epoch_, prefetcher_, made_up_data_, state_,
-          now_, done_, measuring_since_, transaction_since_, fence_since_);
+          now_, done_, measuring_since_, fence_since_);
 }
 
 }  // namespace secnvm

@@ -85,7 +85,6 @@ class Core {
   // The instructions or bytes of the current operation that are behind it.
   uint32_t done_ = 0;
   std::optional<Time> measuring_since_;
-  std::optional<Time> transaction_since_;
   std::optional<Time> fence_since_;
 };
 

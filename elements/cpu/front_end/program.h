@@ -1,26 +1,25 @@
-// What one core runs, a trace or the workload, and how far it has come.
+// What one core runs, a trace or the workload, and how far it has come. It counts what it has run.
 #pragma once
 
 #include <memory>
 
+#include "front_end/statistics.h"
 #include "traces/trace_group.h"
 
 namespace secnvm {
 
 class Program {
  public:
-  Program(const Settings& settings, CorePlace place, TraceGroup& traces);
+  Program(const Settings& settings, CorePlace place, TraceGroup& traces, Statistics& statistics);
 
   [[nodiscard]] bool between_batches() const { return index_ == batch_.operations.size(); }
   [[nodiscard]] bool next_batch_warms_up() const { return !ended_ && source_->warming_up(); }
   // False at the end.
-  bool fetch_batch();
-  [[nodiscard]] bool in_transaction() const { return batch_.transaction; }
+  bool fetch_batch(Time now);
+  // Between batches: counts the last one, if it was a transaction, and only once.
+  void count_transaction(Time now);
 
   [[nodiscard]] const Operation& operation() const { return batch_.operations[index_]; }
-  [[nodiscard]] Role role() const {
-    return trace_ != nullptr ? trace_->role(index_) : Role::instruction;
-  }
   // The operation's data or expected value, or null.
   [[nodiscard]] const uint8_t* bytes() const {
     const uint32_t at = operation().bytes_at;
@@ -30,11 +29,25 @@ class Program {
   [[nodiscard]] const Operation& operation_ahead(size_t steps) const {
     return batch_.operations[std::min(index_ + steps, batch_.operations.size() - 1)];
   }
+  // For a load, a store, a flush or a fence.
+  void count_operation() {
+    const Role role = trace_ != nullptr ? trace_->role(index_) : Role::instruction;
+    if (role == Role::instruction) statistics_.add(front_end_statistics::instructions);
+    if (role != Role::rest_of_access) statistics_.add(count_of(operation().kind));
+  }
   void advance() { ++index_; }
 
-  void serialize(Archive& archive) { archive(*source_, batch_, index_, ended_); }
+  void serialize(Archive& archive) { archive(*source_, batch_, index_, ended_, began_); }
 
  private:
+  static Statistic count_of(Operation::Kind kind) {
+    namespace counted = front_end_statistics;
+    if (kind == Operation::Kind::load) return counted::loads;
+    if (kind == Operation::Kind::store) return counted::stores;
+    return kind == Operation::Kind::flush ? counted::flushes : counted::fences;
+  }
+
+  Statistics& statistics_;
   // One of these two is null, and the other is the source.
   Trace* trace_;
   std::unique_ptr<OperationSource> workload_;
@@ -42,6 +55,7 @@ class Program {
   Batch batch_;
   size_t index_ = 0;
   bool ended_ = false;
+  Time began_{};  // The batch.
 };
 
 }  // namespace secnvm

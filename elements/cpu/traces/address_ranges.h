@@ -20,6 +20,15 @@ class AddressRanges {
     firsts_by_end_[end] = first;
   }
 
+  void remove(uint64_t first, uint64_t end) {
+    add(first, end);  // So that they lie in one range.
+    const auto joined = firsts_by_end_.extract(firsts_by_end_.lower_bound(end));
+    if (joined.mapped() < first) firsts_by_end_[first] = joined.mapped();
+    if (joined.key() > end) firsts_by_end_[joined.key()] = end;
+  }
+
+  [[nodiscard]] const auto& firsts_by_end() const { return firsts_by_end_; }
+
   [[nodiscard]] bool contains(uint64_t address) const {
     const auto range = firsts_by_end_.upper_bound(address);
     return range != firsts_by_end_.end() && range->second <= address;

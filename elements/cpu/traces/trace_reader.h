@@ -23,10 +23,6 @@ class TraceReader {
       refuse_record(bad);
     }
   }
-  void read_all(TraceSink& sink) {
-    while (read(sink)) {
-    }
-  }
 
   // "trace 'PATH'", to start a message with.
   [[nodiscard]] const std::string& name() const { return name_; }

@@ -31,13 +31,4 @@ class AccessGenerator : public OperationSource {
   Random random_;
 };
 
-template <AccessGenerator::Pattern pattern>
-class AccessWorkload : public Workload {
- public:
-  [[nodiscard]] std::unique_ptr<OperationSource> source(const Settings& settings, uint64_t core,
-                                                        uint64_t cores) const override {
-    return std::make_unique<AccessGenerator>(settings, core, cores, pattern);
-  }
-};
-
 }  // namespace secnvm

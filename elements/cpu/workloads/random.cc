@@ -8,7 +8,7 @@ uint64_t any_word(uint64_t /*index*/, uint64_t words, Random& random) {
   return random.below(words);
 }
 
-const bool registered = workload.add<AccessWorkload<any_word>>(
+const bool registered = workload.add<WorkloadOf<AccessGenerator, any_word>>(
     "random", "8-byte loads and stores at uniformly random addresses.");
 
 }  // namespace

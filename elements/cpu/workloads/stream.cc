@@ -6,7 +6,7 @@ namespace {
 
 uint64_t next_word(uint64_t index, uint64_t words, Random& /*random*/) { return index % words; }
 
-const bool registered = workload.add<AccessWorkload<next_word>>(
+const bool registered = workload.add<WorkloadOf<AccessGenerator, next_word>>(
     "stream", "8-byte loads and stores at consecutive addresses.");
 
 }  // namespace

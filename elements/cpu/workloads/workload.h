@@ -18,6 +18,16 @@ class Workload {
                                                                 uint64_t cores) const = 0;
 };
 
+// Its sources are made from the settings, the core, the number of cores, and then `arguments`.
+template <class Source, auto... arguments>
+class WorkloadOf final : public Workload {
+ public:
+  [[nodiscard]] std::unique_ptr<OperationSource> source(const Settings& settings, uint64_t core,
+                                                        uint64_t cores) const override {
+    return std::make_unique<Source>(settings, core, cores, arguments...);
+  }
+};
+
 // A count, or `auto`, so that asking for a short run gives a short warm-up too.
 class WarmupCount : public Ranged {
  public:

@@ -1,4 +1,6 @@
 // The crash explorer. Python chooses the points, and so notices Ctrl-C between them.
+#include <nanobind/stl/vector.h>
+
 #include "explorer/explorer.h"
 #include "hosts/python/bindings.h"
 
@@ -74,17 +76,9 @@ void bind_explorer(nb::module_& module) {
       .def_prop_ro("recovery_cost", cost_of);
 
   nb::class_<Explorer>(module, "Explorer")
-      .def("__init__",
-           [](Explorer* explorer, const Settings& settings, uint64_t workload_cores) {
-             new (explorer) Explorer(settings, workload_cores);
-           })
+      .def(nb::init<const Settings&, uint64_t>())
       .def_prop_ro("commits", &Explorer::commits)
-      .def("commit_shapes",
-           [](const Explorer& self) {
-             nb::list shapes;
-             for (const uint32_t shape : self.commit_shapes()) shapes.append(shape);
-             return shapes;
-           })
+      .def("commit_shapes", &Explorer::commit_shapes)
       .def("advance_to", &Explorer::advance_to)
       .def_prop_ro("inside_epoch", &Explorer::inside_epoch)
       .def_prop_ro("instant_ps", [](const Explorer& self) { return self.instant().count(); })

@@ -35,13 +35,7 @@ class GraphSource final : public OperationSource {
 };
 
 template <class Algorithm>
-class GraphWorkload final : public Workload {
- public:
-  [[nodiscard]] std::unique_ptr<OperationSource> source(const Settings& settings, uint64_t core,
-                                                        uint64_t cores) const override {
-    return std::make_unique<GraphSource<Algorithm>>(settings, core, cores);
-  }
-};
+using GraphWorkload = WorkloadOf<GraphSource<Algorithm>>;
 
 // For an algorithm that visits the vertices in order, again and again. It has two copies of a
 // property, which change places after each sweep.

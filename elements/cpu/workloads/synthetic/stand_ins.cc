@@ -34,7 +34,12 @@ constexpr std::array<Row, 15> table_v = {{
     {"zeusmp", 175.87, 1.92, 19.87, 4.66},
 }};
 
-StoreProfile profile_of(const Row& row) {
+std::string name_of(const Row& row) { return std::string("standin-") + row.program; }
+
+StoreProfile profile_of_row(const Settings& settings) {
+  const Row& row = *std::find_if(table_v.begin(), table_v.end(), [&](const Row& each) {
+    return name_of(each) == workload(settings);
+  });
   const auto exact = [](double value) {
     return Fraction{static_cast<uint64_t>(std::llround(value * Fraction::whole))};
   };
@@ -44,22 +49,9 @@ StoreProfile profile_of(const Row& row) {
           exact(row.write_backs / (row.heap_stores * moves))};
 }
 
-class StandIn final : public Workload {
- public:
-  static std::string name_of(const Row& row) { return std::string("standin-") + row.program; }
-
-  [[nodiscard]] std::unique_ptr<OperationSource> source(const Settings& settings, uint64_t core,
-                                                        uint64_t cores) const override {
-    const Row& row = *std::find_if(table_v.begin(), table_v.end(), [&](const Row& each) {
-      return name_of(each) == workload(settings);
-    });
-    return std::make_unique<StoreStream>(settings, core, cores, profile_of(row));
-  }
-};
-
 const bool registered = std::all_of(table_v.begin(), table_v.end(), [](const Row& row) {
-  return workload.add<StandIn>(StandIn::name_of(row),
-                               "Not the program: synthetic stores, by its row of PLP's Table V.");
+  return workload.add<WorkloadOf<StoreStream, profile_of_row>>(
+      name_of(row), "Not the program: synthetic stores, by its row of PLP's Table V.");
 });
 
 }  // namespace

@@ -33,8 +33,8 @@ constexpr uint32_t store_bytes = 8;
 }  // namespace
 
 StoreStream::StoreStream(const Settings& settings, uint64_t core, uint64_t cores,
-                         const StoreProfile& profile)
-    : profile_(profile),
+                         StoreProfile (*profile_for)(const Settings&))
+    : profile_(profile_for(settings)),
       stack_bytes_(stack_size(settings) / max_block_bytes * max_block_bytes),
       heap_(settings, core, cores, stack_bytes_ + hot_set(settings) + max_block_bytes,
             Mapping::anonymous),

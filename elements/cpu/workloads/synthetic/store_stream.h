@@ -20,7 +20,8 @@ struct StoreProfile {
 
 class StoreStream final : public OperationSource {
  public:
-  StoreStream(const Settings& settings, uint64_t core, uint64_t cores, const StoreProfile& profile);
+  StoreStream(const Settings& settings, uint64_t core, uint64_t cores,
+              StoreProfile (*profile_for)(const Settings&));
 
   [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
   bool next(Batch& batch) override;

@@ -31,18 +31,13 @@ const Share cold_share{workload_section,
                        "For synthetic: of the other heap stores, those that stream through the "
                        "footprint, outside the hot set."};
 
-class Synthetic final : public Workload {
- public:
-  [[nodiscard]] std::unique_ptr<OperationSource> source(const Settings& settings, uint64_t core,
-                                                        uint64_t cores) const override {
-    const StoreProfile profile{heap_stores(settings), stack_stores(settings),
-                               same_line_share(settings), cold_share(settings)};
-    return std::make_unique<StoreStream>(settings, core, cores, profile);
-  }
-};
+StoreProfile chosen_profile(const Settings& settings) {
+  return {heap_stores(settings), stack_stores(settings), same_line_share(settings),
+          cold_share(settings)};
+}
 
-const bool registered =
-    workload.add<Synthetic>("synthetic", "Stores at a set rate and locality, with no flushes.");
+const bool registered = workload.add<WorkloadOf<StoreStream, chosen_profile>>(
+    "synthetic", "Stores at a set rate and locality, with no flushes.");
 
 }  // namespace
 }  // namespace secnvm

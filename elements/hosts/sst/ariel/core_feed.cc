@@ -9,12 +9,6 @@ namespace {
 namespace counted = front_end_statistics;
 using Kind = Operation::Kind;
 
-Statistic count_of(Kind kind) {
-  if (kind == Kind::load) return counted::loads;
-  if (kind == Kind::store) return counted::stores;
-  return kind == Kind::flush ? counted::flushes : counted::fences;
-}
-
 }  // namespace
 
 CoreFeed::CoreFeed(const Settings& settings, CorePlace place, size_t id, TraceGroup& traces,
@@ -23,7 +17,7 @@ CoreFeed::CoreFeed(const Settings& settings, CorePlace place, size_t id, TraceGr
       line_bytes_(AddressMap(settings).block_bytes()),
       checker_(checker),
       statistics_(statistics),
-      program_(settings, place, traces),
+      program_(settings, place, traces, statistics),
       made_up_data_(seed(settings), ~place.core) {}
 
 void CoreFeed::start_measuring(Time now) {
@@ -80,19 +74,12 @@ bool CoreFeed::pass_fence(const Tunnel& tunnel, Time now) {
 }
 
 bool CoreFeed::turn_batch(const Tunnel& tunnel, Time now) {
-  if (transaction_since_) {
-    statistics_.add(counted::transactions);
-    statistics_.add(counted::transaction_time, now - *transaction_since_);
-    transaction_since_.reset();
-  }
+  program_.count_transaction(now);
   if (!measuring_since_ && !program_.next_batch_warms_up()) {
     if (at_rest(tunnel)) state_ = State::warmed_up;
     return false;
   }
-  if (program_.fetch_batch()) {
-    if (program_.in_transaction()) transaction_since_ = now;
-    return true;
-  }
+  if (program_.fetch_batch(now)) return true;
   if (measuring_since_ && at_rest(tunnel)) {
     statistics_.raise(counted::time, (now - *measuring_since_).count());
     state_ = State::finished;
@@ -129,9 +116,7 @@ Instruction CoreFeed::next_piece() {
 }
 
 void CoreFeed::finish_operation() {
-  const Role role = program_.role();
-  if (role == Role::instruction) statistics_.add(counted::instructions);
-  if (role != Role::rest_of_access) statistics_.add(count_of(program_.operation().kind));
+  program_.count_operation();
   done_ = 0;
   program_.advance();
 }

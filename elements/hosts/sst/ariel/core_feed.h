@@ -62,7 +62,6 @@ class CoreFeed {
   std::unordered_set<uint64_t> unfinished_loads_;  // Each by its loads_before.
   bool behind_fence_ = false;
   std::optional<Time> fence_since_;
-  std::optional<Time> transaction_since_;
   std::optional<Time> measuring_since_;
 };
 
