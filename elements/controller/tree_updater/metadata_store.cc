@@ -1,6 +1,6 @@
 #include "tree_updater/metadata_store.h"
 
-#include "kernel/host_prefetch.h"
+#include "kernel/preload.h"
 #include "layout/on_chip/metadata_caches.h"
 #include "tree_updater/declarations.h"
 
@@ -44,7 +44,7 @@ void MetadataStore::receive(const CacheAnswer& answer) {
   if (const std::optional<BlockNumber> evicted = answer.victim) {
     Resident& victim = at(*evicted);
     // It has long been unused, and all of it is about to be written back or overwritten.
-    host_prefetch(&victim, sizeof victim);
+    preload(&victim, sizeof victim);
     victim.cached = false;
     evictions_.evicted(layout_.kind_of(*evicted), victim.dirty);
     if (scheme_.in_tree(*evicted)) protocol_.evicted(*evicted, victim.dirty, *this);
