@@ -48,7 +48,7 @@ nb::list possible_attacks(const nb::dict& settings) {
   for (const char* kind : Attack::kind_names) {
     for (const BlockKind target : Attack::targets(scheme)) {
       if (!Attack::named(kind, name_of(target)).is_possible(scheme)) continue;
-      attacks.append(nb::make_tuple(kind, name_of(target)));
+      attacks.append(nb::make_tuple(kind, name_of(target).c_str()));
     }
   }
   return attacks;
