@@ -85,6 +85,15 @@ BENCHES = (
         | {"counter_cache.size": "256B", "tree_cache.size": "512B"},
         points=30,
     ),
+    # A cold block's write overflows a page in which other counters are far ahead.
+    Bench(
+        "hot and cold blocks",
+        "synthetic",
+        _ONE_CORE_64
+        | {"workload.footprint": "8KiB", "workload.hot_set": "256B", "workload.cold_share": "30%"}
+        | {"workload.operations": "20", "core.persistency": "strict"},
+        points=30,
+    ),
 )
 _RESTARTS = 6
 
