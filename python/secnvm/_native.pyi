@@ -3,25 +3,6 @@
 from typing import Any, Literal
 
 from secnvm.graph import Graph
-from secnvm.running.outcome import Outcome
-
-def load_plugin(path: str, /) -> None:
-    """Ends the process if the plug-in is refused; see secnvm.configuration.plugins."""
-
-def canonical(settings: dict[str, str], /) -> dict[str, str]:
-    """Checks each value by itself, and gives the one spelling that results use."""
-
-def warning_about_unread(keys: list[str], /) -> str:
-    """In the words that a topology file's run uses too."""
-
-def spare_entries(settings: dict[str, str], entries: int, /) -> int:
-    """What a queue of so many has beside the largest commit and a combining buffer."""
-
-def find_leak(settings: dict[str, str], /) -> str:
-    """The first pad in a run's journal that is blank or repeats. Empty if there is none."""
-
-def crash_contract(settings: dict[str, str], /) -> str:
-    """What the policies promise after a crash: any-instant, epoch or none."""
 
 def possible_attacks(settings: dict[str, str], /) -> list[tuple[str, str]]:
     """Each kind of attack, with each target that these policies keep in NVM."""
@@ -96,8 +77,8 @@ class Simulation:
     """A machine on the embedded host. Making one checks that the settings fit together."""
 
     def __init__(self, graph: Graph, /) -> None: ...
-    def advance(self, events: int, /) -> Outcome | None:
-        """Handles at most so many events, and gives the outcome once there is one."""
+    def advance(self, events: int, /) -> str | None:
+        """Handles at most so many events, and gives the outcome as JSON once there is one."""
 
     @property
     def now_ps(self) -> int: ...

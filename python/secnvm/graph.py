@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from secnvm.configuration.catalog import PARAMETERS, UNIT_TYPES
-from secnvm.configuration.config import Config, whole_number
+from secnvm.configuration.config import Config
+from secnvm.configuration.model import has_pub
+from secnvm.configuration.quantities import whole_number
 from secnvm.errors import InputError, known_name, quoted
 
 # Within a channel, latency belongs to the units; a link takes the least time that it can.
@@ -130,7 +132,7 @@ def add_channel(graph: Graph, config: Config, channel: int, bus_tap: str | None 
     graph.link((bus_tap or queue, "nvm"), (nvm, "queue"))
 
     readers = [engine, updater]
-    if _has_partial_updates(config):
+    if has_pub(config):
         buffer = add("pub", "PartialUpdateBuffer")
         graph.link((updater, "lane"), (buffer, "tree_updater"))
         readers.append(buffer)
@@ -142,8 +144,3 @@ def add_channel(graph: Graph, config: Config, channel: int, bus_tap: str | None 
 
 def nvm_timing(config: Config) -> str:
     return known_name("nvm.timing", config["nvm.timing"], PARAMETERS["nvm.timing"]["options"])
-
-
-def _has_partial_updates(config: Config) -> bool:
-    keys = ("policy.counter_persistence", "policy.mac_persistence")
-    return any(config[key].strip().lower() == "partial-updates" for key in keys)

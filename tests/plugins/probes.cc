@@ -58,6 +58,16 @@ class EveryThirdChange final : public Probe<Persistence, changes> {
   std::map<uint64_t, uint64_t> changes_;
 };
 
+// Needs a PUB, as Thoth's does, but has another name and no recovery.
+class Logging final : public Persistence {
+ public:
+  Action on_change(const MetadataChange& change) override {
+    return change.overflowed ? Action::write_block : Action::keep_dirty;
+  }
+  [[nodiscard]] bool durable() const override { return true; }
+  [[nodiscard]] bool logs_partial_updates() const override { return true; }
+};
+
 class Slowing final : public Probe<Schedule, bookings> {
  public:
   using Probe::Probe;
@@ -130,6 +140,7 @@ class Misplaced final : public Probe<Replacement, misplaced> {
 };
 
 const bool registered = add_persistence<EveryThirdChange>("probe", "At a block's third change.") &&
+                        add_persistence<Logging>("logging", "As entries in a PUB.") &&
                         schedule_axis.add<Slowing>("probe", "Each update takes longer.") &&
                         grouping_axis.add<Whole>("probe", "As whole.") &&
                         check_bits_axis.add<Constant>("probe", "Always 1.") &&

@@ -34,6 +34,18 @@ def test_the_buffer_is_there_when_a_policy_needs_it(scheme, settings, buffers):
     assert types["PartialUpdateBuffer"] == buffers
 
 
+def test_a_mix_that_the_model_refuses_is_left_for_the_units_to_name():
+    graph = graph_of("thoth", {"policy.mac": "none"})
+    with pytest.raises(secnvm.InputError, match="a partial update is recognised by its MAC"):
+        run_embedded(graph, print)
+
+
+@pytest.mark.parametrize("channels", ["two", "0", "1000000000"])
+def test_a_count_that_shapes_the_graph_is_refused_in_the_models_words(channels):
+    with pytest.raises(secnvm.InputError, match=r"^nvm\.channels = .*allowed range is 1 to 256$"):
+        graph_of("thoth", {"nvm.channels": channels})
+
+
 def test_groups_and_channels_are_partitions():
     sizes = Counter(unit.partition for unit in graph_of("thoth", WIDE).units)
     channels = {("channel", number): 6 for number in range(4)}

@@ -24,6 +24,7 @@ STORES = {
     "workload.store_share": "100%",
 }
 PROBED = {f"policy.{axis}": "probe" for axis in ("counter_persistence", "schedule", "commit")}
+LOGGING = {f"policy.{kind}_persistence": "logging" for kind in ("counter", "mac")}
 # Each record is a page of 64 blocks, in a log of 255.
 LOG = {
     "workload": "append-log",
@@ -127,6 +128,37 @@ def test_an_eviction_rule_counts_too(with_all):
     counted = stats(with_all, "thoth", STORES | settings | {"workload.operations": 200})
     written = sum(counted[f"pub.evictions.{kind}.written_back"] for kind in ("counter", "mac"))
     assert counted["probe.evictions"] == 2 * written > 0
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_persistence_that_logs_partial_updates_gets_a_pub(with_all, engine):
+    settings = STORES | {"pub.size": "1KiB", "workload.operations": 200}
+    own = stats(with_all, "thoth", settings | LOGGING, f"--engine={engine}")
+    assert own["nvm.writes.pub"] > 0
+    assert secnvm.run("thoth", settings=settings)["stats"].items() < own.items()
+
+
+def test_the_survey_keeps_the_eviction_rules_of_its_pub_apart(built):
+    program = f"""
+import sys, secnvm
+secnvm.load_plugins(sys.argv[1])
+from secnvm.surveys.mixes import mix_of, simplest
+print(simplest(mix_of("thoth-wtbc") | {LOGGING})["pub.eviction"])
+"""
+    assert python(program, built["probes"]) == ["wtbc"]
+
+
+def test_it_gets_its_pub_where_the_native_module_cannot_be_loaded(built):
+    program = f"""
+import sys
+sys.modules["secnvm._native"] = None
+from secnvm.configuration.catalog import load_plugins
+from secnvm.configuration.config import configure
+from secnvm.graph import build_graph
+load_plugins(sys.argv[1])
+print(*(unit.type for unit in build_graph(configure("anubis", settings={LOGGING})).units))
+"""
+    assert "PartialUpdateBuffer" in python(program, built["probes"])[0].split()
 
 
 def test_a_trace_format_is_recognised_and_a_persistence_keeps_state(with_all, tmp_path):
@@ -291,6 +323,13 @@ def test_every_rank_of_sst_loads_them(built, with_all):
     words = [f"--plugin={path}" for path in built.values()]
     on_ranks = stats(None, "write-back", STRAINED, *words, "--engine=sst", "--ranks=2")
     assert on_ranks == stats(with_all, "write-back", STRAINED)
+
+
+@needs_sst
+def test_a_topology_file_gives_their_persistence_a_pub(with_all, tmp_path):
+    sst(topology(tmp_path, "anubis", STORES | LOGGING), folder=tmp_path, environment=with_all)
+    outcome = json.loads((tmp_path / "outcome.json").read_text())
+    assert outcome["stats"] == stats(with_all, "anubis", STORES | LOGGING)
 
 
 @needs_sst

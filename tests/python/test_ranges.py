@@ -4,6 +4,7 @@ import pytest
 
 import secnvm
 from ranges import CHOICES, RANGES, TEXTS
+from secnvm.configuration.model import canonical
 from secnvm.running.plan import make_plan
 from support import SHORT
 
@@ -28,8 +29,8 @@ def refusal_of(key, value):
 
 def test_a_range_includes_its_ends_and_nothing_beyond():
     for key, (least, most, unit, words) in RANGES.items():
-        secnvm._native.canonical({key: f"{least}{unit}"})
-        secnvm._native.canonical({key: f"{most}{unit}"})
+        canonical({key: f"{least}{unit}"})
+        canonical({key: f"{most}{unit}"})
         for beyond in (most + 1, least - 1):
             assert words in refusal_of(key, f"{beyond}{unit}"), key
 

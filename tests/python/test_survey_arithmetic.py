@@ -4,10 +4,11 @@ import pytest
 
 import secnvm
 from secnvm.configuration.config import configure
+from secnvm.configuration.model import facts_of
 from secnvm.surveys.conditions import HELD_EQUAL
 from secnvm.surveys.mixes import every_choice
 from secnvm.surveys.ranking import OBJECTIVES, beats, leaders, standings
-from secnvm.surveys.resources import resources_of, tree_levels, uncounted
+from secnvm.surveys.resources import resources_of, uncounted
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 # 32 GiB in pages of 16 KiB is 2**21 counter blocks, and an 8-ary tree has 7 levels above them.
@@ -76,10 +77,10 @@ def test_hashes_in_flight():
     [("triad", False), ("scue", True), ("bmf-ideal", True), ("sc64", True), ("morphable", True)],
 )
 @pytest.mark.parametrize("least", [1, 10])
-def test_the_arithmetic_has_the_models_tree(scheme, root_is_a_level, least):
+def test_the_levels_are_those_of_the_tree_that_runs(scheme, root_is_a_level, least):
     settings = {"tree.min_levels": least, "workload.operations": 1, "cores": 1}
     levels = secnvm.run(scheme, settings=settings)["stats"]["tree.levels"]
-    assert len(tree_levels(configure(scheme, settings=settings))) + root_is_a_level == levels
+    assert len(facts_of(configure(scheme, settings=settings)).levels) + root_is_a_level == levels
 
 
 @pytest.mark.parametrize(

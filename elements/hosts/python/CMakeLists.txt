@@ -8,9 +8,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS
-                    module.cc conversions.cc explorer_binding.cc settings_binding.cc
-                    simulation_binding.cc trace_binding.cc)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS module.cc conversions.cc
+                    explorer_binding.cc simulation_binding.cc trace_binding.cc)
 target_link_libraries(_native PRIVATE secnvm::model)
 # Hidden, its copies of the sections and axes would be others than the model's.
 set_target_properties(_native PROPERTIES CXX_VISIBILITY_PRESET default)

@@ -7,7 +7,6 @@
 namespace secnvm {
 
 void bind_explorer(nb::module_& module);
-void bind_settings(nb::module_& module);
 void bind_simulation(nb::module_& module);
 void bind_traces(nb::module_& module);
 

@@ -1,7 +1,5 @@
 #include "hosts/python/conversions.h"
 
-#include <array>
-
 namespace secnvm {
 namespace {
 
@@ -48,25 +46,6 @@ nb::list from_texts(const std::vector<std::string>& texts) {
   nb::list list;
   for (const std::string& text : texts) list.append(from_text(text));
   return list;
-}
-
-nb::list from_keys(const Settings::Keys& keys) { return from_texts({keys.begin(), keys.end()}); }
-
-nb::object from_outcome(const Outcome& outcome) {
-  constexpr std::array statuses = {"finished", "stalled", "bad_input"};
-  nb::dict stats;
-  for (const auto& [name, value] : outcome.statistics) {
-    stats[from_text(name)] = std::visit([](auto number) { return nb::cast(number); }, value);
-  }
-
-  nb::dict mechanisms;
-  for (const auto& [name, first] : outcome.mechanisms) {
-    mechanisms[from_text(name)] = first == Time::max() ? nb::none() : nb::cast(first.count());
-  }
-
-  const nb::object make = nb::module_::import_("secnvm.running.outcome").attr("Outcome");
-  return make(statuses.at(static_cast<size_t>(outcome.status)), from_text(outcome.message), stats,
-              from_texts(outcome.warnings), from_keys(outcome.keys_read), mechanisms);
 }
 
 }  // namespace secnvm

@@ -7,7 +7,6 @@
 #include <string>
 
 #include "hosts/embedded/graph.h"
-#include "kernel/host.h"
 
 namespace secnvm {
 
@@ -20,8 +19,5 @@ Graph to_graph(nb::handle graph);
 
 nb::str from_text(const std::string& text);
 nb::list from_texts(const std::vector<std::string>& texts);
-nb::list from_keys(const Settings::Keys& keys);
-// To a secnvm.running.outcome.Outcome.
-nb::object from_outcome(const Outcome& outcome);
 
 }  // namespace secnvm

@@ -65,6 +65,15 @@ nb::tuple attack(Explorer& explorer, const char* kind, const char* target, uint6
 void bind_explorer(nb::module_& module) {
   module.def("possible_attacks", possible_attacks);
 
+  nb::class_<Settings>(module, "WatchedSettings")
+      .def("__init__",
+           [](Settings* settings, const nb::dict& given) {
+             new (settings) Settings(to_settings(given).watched());
+           })
+      .def_prop_ro("keys_read", [](const Settings& self) {
+        return from_texts({self.keys_read()->begin(), self.keys_read()->end()});
+      });
+
   using Verdict = Explorer::Verdict;
   nb::class_<Verdict>(module, "Verdict")
       .def_prop_ro("failure", failure_of)

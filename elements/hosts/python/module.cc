@@ -20,7 +20,6 @@ void translate_input_error(const std::exception_ptr& thrown, void* /*payload*/) 
 NB_MODULE(_native, module) {
   nanobind::register_exception_translator(secnvm::translate_input_error);
   secnvm::bind_explorer(module);
-  secnvm::bind_settings(module);
   secnvm::bind_simulation(module);
   secnvm::bind_traces(module);
 }

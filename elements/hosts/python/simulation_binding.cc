@@ -1,5 +1,6 @@
 // A run on the embedded host. Python advances it in slices, and so notices Ctrl-C between them.
 #include "hosts/embedded/embedded_host.h"
+#include "hosts/outcome.h"
 #include "hosts/python/bindings.h"
 #include "kernel/assembly.h"
 
@@ -12,7 +13,7 @@ nb::object advance(EmbeddedHost& host, uint64_t events) {
     const nb::gil_scoped_release other_threads_may_run;
     outcome = host.advance(events);
   }
-  return outcome ? from_outcome(*outcome) : nb::none();
+  return outcome ? nb::object(from_text(as_json(*outcome).text)) : nb::none();
 }
 
 // Makes one unit again and again, each time with a few settings changed. A grid of 10,000 machines

@@ -6,6 +6,7 @@ from random import Random
 from secnvm import _native
 from secnvm.checks.recording import Recording
 from secnvm.checks.replays import replay_command
+from secnvm.configuration.model import ask
 from secnvm.errors import require_count
 from secnvm.running.outcome import Outcome
 from secnvm.running.results import Document
@@ -42,7 +43,7 @@ def try_attacks(recording: Recording, tries: int) -> Document:
         "attacks": rows,
         "missed": sum(row["missed"] for row in rows),
         "failures": failures,
-        "leak": _native.find_leak(recording.plan.config) or None,
+        "leak": ask("leak", settings=recording.plan.config) or None,
         "replay": replay_command("attack", recording, f"--tries={tries}"),
         "warnings": (broken if failures else []) + _gaps(rows),
     }

@@ -1,13 +1,15 @@
 """What any sane memory system obeys, tried on a scheme. docs/memory.md states the laws."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from decimal import Decimal
 from statistics import fmean, stdev
 
 from secnvm.api import run
 from secnvm.configuration.catalog import BLOCK_KINDS
 from secnvm.configuration.definitions import Named
-from secnvm.configuration.quantities import doubled, size_bytes
+from secnvm.configuration.quantities import size_bytes
 from secnvm.running.results import Document
 
 SEEDS = range(1, 6)
@@ -84,7 +86,8 @@ def security_is_never_faster(subject: Subject) -> Iterator[Finding]:
 
 def slower_parts_are_never_faster(subject: Subject) -> Iterator[Finding]:
     for key in subject.in_use(_LATENCIES):
-        yield _gain(subject, key, doubled(subject.config[key]))
+        doubled = re.sub("[0-9.]+", lambda number: str(2 * Decimal(number[0])), subject.config[key])
+        yield _gain(subject, key, doubled)
 
 
 def smaller_queues_are_never_faster(subject: Subject) -> Iterator[Finding]:

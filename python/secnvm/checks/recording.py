@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from secnvm import _native
-from secnvm.configuration.config import Config, whole_number
+from secnvm.configuration.config import Config
+from secnvm.configuration.quantities import whole_number
 from secnvm.errors import InputError
 from secnvm.graph import OWN_DEVICES, Graph, add_channel, add_conductor, build_graph, nvm_timing
 from secnvm.running.engine import Engine, run_embedded

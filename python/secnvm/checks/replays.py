@@ -3,11 +3,11 @@
 import shlex
 from functools import partial
 
-from secnvm import _native
 from secnvm.checks.recording import Recording
 from secnvm.configuration import plugins
 from secnvm.configuration.config import configure, trace_files
 from secnvm.configuration.definitions import Definition
+from secnvm.configuration.model import canonical
 from secnvm.running.plan import RECORD_KEYS
 from secnvm.running.results import Document
 
@@ -22,7 +22,7 @@ def replay_command(command: str, recording: Recording, *options: str) -> str:
         words.append(f"--workload={plan.workload}")
     if result["engine"] != "embedded":
         words += [f"--engine={result['engine']}", f"--frontend={result['frontend']}"]
-    preset = _native.canonical(configure(scheme, machine))
+    preset = canonical(configure(scheme, machine))
     named_already = ("workload", "trace.files", *RECORD_KEYS)
     for key, value in plan.config.items():
         # These commands have a default of their own for the length of a workload.

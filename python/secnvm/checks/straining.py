@@ -6,8 +6,9 @@ A machine of a paper's size evicts nothing in a run that is short enough to cras
 from collections.abc import Iterator
 from dataclasses import replace
 
-from secnvm import _native
-from secnvm.configuration.config import Config, whole_number
+from secnvm.configuration.config import Config
+from secnvm.configuration.model import canonical, facts_of
+from secnvm.configuration.quantities import whole_number
 from secnvm.graph import build_graph
 from secnvm.running.engine import Engine
 from secnvm.running.execution import execute
@@ -68,7 +69,7 @@ def strain(plan: Plan, chosen_keys: set[str], engine: Engine) -> Config:
 
 
 def changed(plan: Plan, changes: Config) -> Plan:
-    config = _native.canonical(plan.config | changes)
+    config = canonical(plan.config | changes)
     return replace(plan, config=config, graph=build_graph(config))
 
 
@@ -97,20 +98,16 @@ def _small_sizes(config: Config, cache_blocks: dict[str, int]) -> Config:
         # A metadata cache of fewer blocks than ways is fully associative.
         whole_sets = blocks if "_" in cache and blocks < ways else -(-blocks // ways) * ways
         sizes[f"{cache}.size"] = whole_sets * block * (groups if cache == "llc" else 1)
-    sizes["wpq.write_queue" if config["wpq.two_step"] == "true" else "wpq.entries"] = _queue(config)
+    queue = "wpq.write_queue" if config["wpq.two_step"] == "true" else "wpq.entries"
+    # Room for little more than the largest commit, beside a combining buffer.
+    sizes[queue] = _LEAST_QUEUE
+    while sizes[queue] < facts_of(config | {queue: str(sizes[queue])}).reserved_entries + 2:
+        sizes[queue] += _LEAST_QUEUE // 2
     return {key: str(size) for key, size in sizes.items()} | _SMALL_TABLES
 
 
-def _queue(config: Config) -> int:
-    """Room for little more than the largest commit, beside a combining buffer."""
-    entries = _LEAST_QUEUE
-    while _native.spare_entries(config, entries) < 2:
-        entries += _LEAST_QUEUE // 2
-    return entries
-
-
 def _in_effect(changes: Config, plan: Plan, result: Document) -> Config:
-    spelled = _native.canonical(plan.config | changes)
+    spelled = canonical(plan.config | changes)
     return {
         key: spelled[key]
         for key in sorted(changes)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from secnvm.configuration.catalog import PARAMETERS
 from secnvm.configuration.definitions import Machine, Named, Scheme
 from secnvm.configuration.presets import DEFAULT_MACHINE, WORKLOAD_SUITES
+from secnvm.configuration.quantities import whole_number
 from secnvm.configuration.settings import Config as Config
 from secnvm.configuration.settings import Settings as Settings
 from secnvm.configuration.settings import chosen_settings as chosen_settings
@@ -58,17 +59,6 @@ def trace_files(config: Config) -> list[str]:
     """The file that each core replays. Empty if the cores run a workload."""
     files = config.get("trace.files")
     return files.split("\n") if files else []
-
-
-def whole_number(config: Config, key: str) -> int:
-    """One of the few counts that shape the graph, and so are needed before the model exists."""
-    try:
-        return int(config[key])
-    except ValueError:
-        raise InputError(
-            f"{key} = {quoted(config[key])}: expected a whole number; "
-            f"the allowed range is {PARAMETERS[key]['allowed']}"
-        ) from None
 
 
 def _known_workload(name: str) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import ClassVar, TypeVar
 
 from secnvm.configuration.catalog import PARAMETERS
+from secnvm.configuration.model import canonical
 from secnvm.configuration.presets import DEFAULT_MACHINE, MACHINES, SCHEMES, Preset
 from secnvm.configuration.settings import RECORD_KEYS, Config, Settings, chosen_settings
 from secnvm.configuration.toml_source import Source, flattened, read_source
@@ -240,8 +241,5 @@ def _checked(key: str, value: object) -> Config:
     if isinstance(value, list | tuple | Mapping):
         raise InputError(f"{key} = {quoted(str(value))}: expected one value; a sweep varies a key")
     setting = chosen_settings({key: value})
-    if "sst" in sys.modules:  # Its interpreter may not load the model, so there the units check.
-        return setting
-    from secnvm import _native
-
-    return _native.canonical(setting)
+    # In a topology file an exception would reach sst, so there the units refuse a bad value.
+    return setting if "sst" in sys.modules else canonical(setting)

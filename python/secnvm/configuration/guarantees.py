@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from secnvm import _native
 from secnvm.configuration.config import Config
+from secnvm.configuration.model import facts_of
 
 PROTECTIONS = ("freshness", "integrity", "confidentiality", "nothing")  # Each includes the next.
 CONTRACTS = {
@@ -63,8 +63,9 @@ def guarantees_of(config: Config) -> Guarantees:
         if has["tree"]
         else "integrity"
     )
-    pins = has_co_located_macs(config) or config["policy.check_bits"] != "none"
-    return Guarantees(protection, _native.crash_contract(config), pins)
+    facts = facts_of(config)
+    pins = (has["mac"] and not facts.has_mac_blocks) or config["policy.check_bits"] != "none"
+    return Guarantees(protection, facts.contract, pins)
 
 
 def guarantees_table(named: Iterable[tuple[str, Guarantees]]) -> tuple[list[str], list[list[str]]]:
@@ -74,17 +75,3 @@ def guarantees_table(named: Iterable[tuple[str, Guarantees]]) -> tuple[list[str]
         for name, its in named
     ]
     return ["scheme", "after a crash", "protects", "spare pins"], rows
-
-
-def has_co_located_macs(config: Config) -> bool:
-    """Asks the model: if MAC blocks alone are written back, a crash loses nothing without them."""
-    if config["policy.mac"] == "none":
-        return False
-    # The other keys stay, since a plug-in's MAC may take its place from one of its own.
-    kept = {
-        key: value
-        for key, value in config.items()
-        if key in ("policy.counters", "policy.pad", "policy.mac") or not key.startswith("policy.")
-    }
-    probe = {"policy.counter_persistence": "write-through", "policy.mac_persistence": "write-back"}
-    return _native.crash_contract(kept | probe) != "none"

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from secnvm.configuration.built import built_file
+from secnvm.configuration.built import part_of_the_build
+from secnvm.configuration.model import ask
 from secnvm.errors import InputError, quoted
 
 File = str | os.PathLike[str]
@@ -36,7 +37,7 @@ def environment() -> dict[str, str]:
 
 def cmake_dir() -> Path:
     """The folder in which `find_package(secnvm)` finds this copy."""
-    return _part_of_the_build("cmake/secnvmConfig.cmake").parent
+    return part_of_the_build("cmake/secnvmConfig.cmake").parent
 
 
 def full_paths(files: object, folder: Path = Path()) -> list[str]:
@@ -61,12 +62,9 @@ def load(files: Files) -> dict[str, Any] | None:
     catalog = _try_apart([*_loaded, *new])
     if "sst" in sys.modules:
         _require_on_every_rank(new)
-    else:
-        from secnvm import _native
-
-        for path in new:
-            _native.load_plugin(path)
-    _loaded.update({path: Path(path).read_bytes() for path in new})
+    for path in new:
+        ask("load", path)
+        _loaded[path] = Path(path).read_bytes()
     return catalog
 
 
@@ -88,11 +86,11 @@ def _try_apart(paths: list[str]) -> dict[str, Any]:
     import signal
     import subprocess
 
-    command = [str(_part_of_the_build("libexec/secnvm-catalog")), "/dev/stdout", *paths]
+    command = [str(part_of_the_build("libexec/secnvm-catalog")), "/dev/stdout", *paths]
     trial = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     printed = trial.stdout.decode(errors="replace")
     if trial.returncode == 0 and (start := printed.find(_CATALOG_START)) >= 0:
-        return dict(json.JSONDecoder(strict=False).raw_decode(printed, start)[0])
+        return dict(json.JSONDecoder().raw_decode(printed, start)[0])
     said = trial.stderr.decode(errors="replace").rpartition("secnvm: ")[2]
     if trial.returncode == _REFUSED and said:
         raise InputError(" ".join(said.splitlines()))
@@ -108,10 +106,3 @@ def _require_on_every_rank(paths: list[str]) -> None:
     if missing := [path for path in paths if path not in full_paths(of_environment())]:
         wanted = os.pathsep.join([*of_environment(), *missing])
         raise InputError(f"sst takes plug-ins from its environment: set {VARIABLE}={wanted}")
-
-
-def _part_of_the_build(name: str) -> Path:
-    path = built_file(name)
-    if path is None:
-        raise InputError(f"this copy of secnvm lacks {name}: run `make` or `pip install` again")
-    return path

@@ -1,64 +1,41 @@
-"""Quantities as plain numbers, spelled as the model reads them, for stock SST components and for
-the axes of pictures. The model itself cannot be asked from inside sst's interpreter."""
+"""Quantities as plain numbers. The model reads them, and refuses a key's bad value."""
 
-import re
-from decimal import Decimal
-from fractions import Fraction
+from functools import lru_cache
 
-from secnvm.configuration.catalog import PARAMETERS
-from secnvm.configuration.config import Config
-from secnvm.errors import InputError, quoted
+from secnvm.configuration.model import ask, canonical
+from secnvm.configuration.settings import Config
 
-_BYTES = {"": 1, "b": 1, "bytes": 1} | {
-    prefix + ending: 1024**power
-    for power, prefix in enumerate("kmgt", 1)
-    for ending in ("", "b", "ib")
-}
-_HERTZ = {"hz": 1, "khz": 10**3, "mhz": 10**6, "ghz": 10**9}
-_PICOSECONDS = {"ps": 1, "ns": 10**3, "us": 10**6, "µs": 10**6, "ms": 10**9, "s": 10**12}
-_QUANTITY = re.compile(r"([0-9]+\.?[0-9]*|\.[0-9]+)\s*(\D*)")
+_CLOCK = "core.frequency"
 
 
 def magnitudes(texts: list[str]) -> list[float] | None:
     """The quantities in one unit, or None if they have none in common, as 40cycles and 20ns."""
-    parts = [found for text in texts if (found := _QUANTITY.fullmatch(text.strip().lower()))]
-    if len(parts) < len(texts):
-        return None
-    for units in (_BYTES, _HERTZ, _PICOSECONDS, {"cycle": 1, "cycles": 1}, {"%": 1}):
-        if all(part[2] in units for part in parts):
-            return [float(part[1]) * units[part[2]] for part in parts]
-    return None
-
-
-def doubled(text: str) -> str:
-    return _QUANTITY.sub(lambda parts: f"{2 * Decimal(parts[1])}{parts[2]}", text)
+    found = [ask("quantity", text.encode(errors="replace")) for text in texts]
+    shared = [unit for first in found[:1] for unit in first if all(unit in its for its in found)]
+    return [its[shared[0]] for its in found] if shared else None
 
 
 def size_bytes(config: Config, key: str) -> int:
-    return _quantity(config, key, _BYTES)
+    return _amounts(key, config[key])["size"]
 
 
-def count(config: Config, key: str) -> int:
-    return _quantity(config, key, {"": 1})
+def whole_number(config: Config, key: str) -> int:
+    return _amounts(key, config[key])["count"]
 
 
 def cycle_ps(config: Config) -> int:
     """A cycle of the cores, to the nearest picosecond."""
-    hertz = _quantity(config, "core.frequency", _HERTZ)
-    return (_PICOSECONDS["s"] + hertz // 2) // hertz
+    hertz = _amounts(_CLOCK, config[_CLOCK])["frequency"]
+    return (10**12 + hertz // 2) // hertz
 
 
 def cycles(config: Config, key: str) -> int:
     """A duration in cycles of the cores, rounded up."""
-    cycle = cycle_ps(config)
-    return -(-_quantity(config, key, _PICOSECONDS | {"cycle": cycle, "cycles": cycle}) // cycle)
+    amounts = _amounts(key, config[key], (_CLOCK, config[_CLOCK]))
+    return amounts["cycles"] if "cycles" in amounts else -(-amounts["time"] // cycle_ps(config))
 
 
-def _quantity(config: Config, key: str, units: dict[str, int]) -> int:
-    parts = _QUANTITY.fullmatch(config[key].strip().lower())
-    value = Fraction(parts[1]) * units[parts[2]] if parts and parts[2] in units else None
-    if value is None or value.denominator != 1:
-        raise InputError(f"{key} = {quoted(config[key])}: expected {PARAMETERS[key]['allowed']}")
-    if value == 0:
-        raise InputError(f"{key} = {quoted(config[key])}: SST's stock components need more than 0")
-    return int(value)
+@lru_cache(maxsize=4096)  # A sweep asks the same for each of its runs.
+def _amounts(key: str, text: str, *others: tuple[str, str]) -> dict[str, int]:
+    """The value in each dimension that it can have."""
+    return dict(ask("quantity", canonical({key: text, **dict(others)})[key]))

@@ -10,7 +10,7 @@ from pathlib import Path
 from secnvm import _native
 from secnvm.errors import InputError, known_name, quoted
 from secnvm.graph import FRONTENDS, Graph
-from secnvm.running.outcome import Outcome
+from secnvm.running.outcome import Outcome, parse_outcome
 from secnvm.running.plan import Plan
 
 ENGINES = ("embedded", "sst")
@@ -40,7 +40,7 @@ def run_embedded(graph: Graph, on_progress: Callable[[int], None]) -> Outcome:
     simulation = _native.Simulation(graph)
     while (outcome := simulation.advance(_EVENTS_PER_SLICE)) is None:
         on_progress(simulation.now_ps)
-    return outcome
+    return parse_outcome(outcome)
 
 
 def choose_engine(name: str, ranks: int, frontend: str) -> Engine:

@@ -12,8 +12,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from secnvm.configuration.config import Config, whole_number
-from secnvm.configuration.quantities import size_bytes
+from secnvm.configuration.config import Config
+from secnvm.configuration.quantities import size_bytes, whole_number
 from secnvm.errors import InputError
 from secnvm.graph import nvm_timing
 

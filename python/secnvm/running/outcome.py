@@ -1,7 +1,12 @@
 """How a simulation ended, on either engine."""
 
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, fields
 from typing import Literal
+
+from secnvm.errors import InputError
+
+_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -13,3 +18,12 @@ class Outcome:
     keys_read: list[str] = field(default_factory=list)  # By any unit.
     # When each first fired, in picoseconds from the start of the warm-up.
     mechanisms: dict[str, int | None] = field(default_factory=dict)
+
+
+def parse_outcome(text: str) -> Outcome:
+    """From what elements/hosts/outcome.h writes."""
+    saved = json.loads(text)
+    members = [member.name for member in fields(Outcome)]
+    if saved["format"] != _FORMAT or not saved.keys() >= set(members):
+        raise InputError("libsecnvm.so is from another version of secnvm: build it again")
+    return Outcome(*(saved[name] for name in members))

@@ -6,6 +6,7 @@ from typing import Any, BinaryIO
 
 from secnvm import _native
 from secnvm.configuration.config import Config, Settings, Traces, chosen_settings, trace_paths
+from secnvm.configuration.model import canonical
 from secnvm.errors import InputError
 from secnvm.running.results import Document
 from secnvm.system.outputs import temporary_folder, writing
@@ -26,7 +27,7 @@ def with_pipes_saved(
     pipes = [path for path in dict.fromkeys(paths) if _is_pipe(path)]
     if not pipes:
         return work(paths)
-    config = _native.canonical(chosen_settings(settings))
+    config = canonical(chosen_settings(settings))
     with temporary_folder() as folder, sparing({file_behind(pipe): "a trace" for pipe in pipes}):
         copies = {pipe: f"{folder}/{number}.trace" for number, pipe in enumerate(pipes)}
         try:

@@ -6,6 +6,7 @@ from secnvm import _native
 from secnvm.configuration import plugins
 from secnvm.configuration.config import Config, Settings, Traces, configure, trace_files
 from secnvm.configuration.definitions import Machine, Named, Scheme
+from secnvm.configuration.model import canonical, facts_of
 from secnvm.configuration.settings import RECORD_KEYS as RECORD_KEYS
 from secnvm.graph import Graph, build_graph
 from secnvm.running.host_memory import require_host_memory
@@ -34,7 +35,7 @@ class Plan:
 
     @property
     def contract(self) -> str:
-        return _native.crash_contract(self.config)
+        return facts_of(self.config).contract
 
     @property
     def changed_policies(self) -> Config:
@@ -57,7 +58,7 @@ def make_plan(
 ) -> Plan:
     plugins.require_unchanged()
     scheme, machine = Scheme.of(scheme), Machine.of(machine)
-    config = _native.canonical(configure(scheme, machine, workload, traces, settings))
+    config = canonical(configure(scheme, machine, workload, traces, settings))
     with sparing(input_files(config, scheme, machine)):
         require_writable_records(config)
     require_host_memory(config)
@@ -66,13 +67,13 @@ def make_plan(
 
 def contract_of(scheme: Scheme) -> str:
     with scheme.blamed_for_a_mix():
-        return _native.crash_contract(policies(scheme))
+        return facts_of(policies(scheme)).contract
 
 
 def policies(scheme: Scheme) -> Config:
     """The choices that define a scheme: every policy, and whatever else it sets."""
     return {
         key: value
-        for key, value in _native.canonical(configure(scheme)).items()
+        for key, value in canonical(configure(scheme)).items()
         if key.startswith("policy.") or key in scheme.preset.settings
     }

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, overload
 
-from secnvm import _native
 from secnvm.configuration import plugins
 from secnvm.configuration.catalog import VERSION
 from secnvm.configuration.config import Settings, trace_files
 from secnvm.configuration.guarantees import guarantees_of
+from secnvm.configuration.model import ask
 from secnvm.configuration.settings import chosen_keys, typed
 from secnvm.graph import keys_that_shape_the_graph
 from secnvm.running.engine import Engine
@@ -137,7 +137,7 @@ def unread_warnings(chosen: Iterable[str], results: Iterable[Document | None]) -
         unread.intersection_update(result["unread_keys"] if result else ())
         if not unread:
             break
-    return [_native.warning_about_unread(sorted(unread))] if unread else []
+    return [ask("unread", ", ".join(sorted(unread)))] if unread else []
 
 
 def with_unread_warning(result: Document, settings: Settings | None) -> Document:

@@ -4,8 +4,9 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-from secnvm.configuration.config import Config, trace_files, whole_number
+from secnvm.configuration.config import Config, trace_files
 from secnvm.configuration.definitions import Definition
+from secnvm.configuration.quantities import whole_number
 from secnvm.configuration.settings import RECORD_KEYS
 from secnvm.errors import quoted
 from secnvm.system.replacing import Roles, require_no_input, require_replaceable, sparing

@@ -4,18 +4,16 @@ import json
 import os
 import shutil
 import subprocess
-from dataclasses import fields
 from pathlib import Path
 
 from secnvm.configuration import plugins
 from secnvm.errors import InputError
 from secnvm.graph import Graph
-from secnvm.running.outcome import Outcome
+from secnvm.running.outcome import Outcome, parse_outcome
 from secnvm.system.interrupts import wait_for_session
 from secnvm.system.outputs import temporary_folder, writing
 from secnvm.topologies.saved_graph import library_folder, save_graph, working_partitions
 
-_OUTCOME_FORMAT = 1
 _LOG_LINES_SHOWN = 20
 _BYTES = {"B": 1, "KB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12, "PB": 1e15}
 
@@ -83,13 +81,7 @@ def read_outcome(folder: Path) -> Outcome | None:
     """None if the run did not come to an end."""
     path = folder / "outcome.json"
     text = path.read_text("utf-8", "replace") if path.exists() else ""
-    if not text:
-        return None
-    saved = json.loads(text)
-    members = [member.name for member in fields(Outcome)]
-    if saved["format"] != _OUTCOME_FORMAT or not saved.keys() >= set(members):
-        raise InputError("libsecnvm.so is from another version of secnvm: build it again")
-    return Outcome(*(saved[name] for name in members))
+    return parse_outcome(text) if text else None
 
 
 def _mpirun() -> list[str]:

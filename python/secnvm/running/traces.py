@@ -5,6 +5,7 @@ from pathlib import Path
 
 from secnvm import _native
 from secnvm.configuration.config import Config, Settings, TracePath, chosen_settings, trace_paths
+from secnvm.configuration.model import canonical
 from secnvm.errors import InputError
 from secnvm.running.pipes import file_behind, with_pipes_saved
 from secnvm.running.results import Document, document
@@ -14,7 +15,7 @@ from secnvm.system.replacing import put_in_place, require_replaceable, sparing
 
 def trace_info(trace: TracePath, *, settings: Settings | None = None) -> Document:
     """A trace's format, counts and footprint. `settings` may hold trace.format."""
-    config = _native.canonical(chosen_settings(settings))
+    config = canonical(chosen_settings(settings))
     return with_pipes_saved(trace, settings, lambda files: _describe(files[0], config))
 
 
@@ -25,7 +26,7 @@ def trace_convert(
 
     `out` appears whole or not at all, and is never the trace itself.
     """
-    config = _native.canonical(chosen_settings(settings))
+    config = canonical(chosen_settings(settings))
     source, target = trace_paths([trace, out])
     _check_output(source, target)
     return with_pipes_saved(source, settings, lambda files: _convert(files[0], target, config))

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from secnvm import _native
 from secnvm.configuration.catalog import PARAMETERS
 from secnvm.configuration.config import Config, configure
 from secnvm.configuration.definitions import Named
-from secnvm.errors import InputError
+from secnvm.configuration.model import canonical, facts_if_allowed, has_pub
 from secnvm.surveys.conditions import BASELINE, HELD_EQUAL, MACHINE
 
 Choices = Mapping[str, Sequence[str]]
@@ -60,14 +59,14 @@ def choices_of(mixes: Iterable[Config]) -> Choices:
 
 
 def mix_of(scheme: Named) -> Config:
-    config = _native.canonical(configure(scheme))
+    config = canonical(configure(scheme))
     return simplest({key: config[key] for key in _AXES})
 
 
 def other_keys(scheme: Named, settings: Config) -> Config:
     """What sets the scheme apart on the survey's machine, beyond its policies."""
     own, plain = (
-        _native.canonical(configure(each, MACHINE, settings=HELD_EQUAL | settings))
+        canonical(configure(each, MACHINE, settings=HELD_EQUAL | settings))
         for each in (scheme, BASELINE)
     )
     return {key: value for key, value in own.items() if key not in _AXES and value != plain[key]}
@@ -112,10 +111,8 @@ def each_once(mixes: Iterable[Config]) -> Iterator[Config]:
 
 def contract_of(mix: Config) -> str | None:
     """None if the model refuses the mix."""
-    try:
-        return _native.crash_contract(HELD_EQUAL | mix)
-    except InputError:
-        return None
+    facts = facts_if_allowed(HELD_EQUAL | mix)
+    return facts.contract if facts else None
 
 
 def _recovers(contract: str | None) -> bool:
@@ -138,18 +135,13 @@ def is_set_aside(mix: Config) -> bool:
 def simplest(mix: Config) -> Config:
     """The same machine, with each key that it does not use at its default.
 
-    Each rule names the choices that it is sure of, so a new policy is never merged away.
+    A rule asks the model, or names the choices that it is sure of: no new policy is merged away.
     """
     unused = []
     persistence = mix["policy.counter_persistence"]
     reach, tree = mix["policy.reach"], mix["policy.tree"]
     if mix["policy.mac"] in ("none", "co-located", "dot-product"):
         unused.append("policy.mac_persistence")
-        logs = persistence == "partial-updates"
-    else:
-        logs = "partial-updates" in (persistence, mix["policy.mac_persistence"])
-    if not logs:
-        unused.append("pub.eviction")
     if persistence in _NEVER_TRIED and mix["policy.check_bits"] == "co-located":
         unused.append("policy.check_bits")
     if tree in ("none", "bonsai"):
@@ -167,6 +159,8 @@ def simplest(mix: Config) -> Config:
     small_tree = mix["policy.recovery_aid"] in ("shadow-table", "bitmap")
     if mix["policy.schedule"] == "coalescing" and (side_by_side or small_tree):
         mix["policy.schedule"] = "out-of-order"
+    if mix["pub.eviction"] != _DEFAULTS["pub.eviction"] and not has_pub(HELD_EQUAL | mix):
+        mix["pub.eviction"] = _DEFAULTS["pub.eviction"]
     return mix
 
 

@@ -19,13 +19,6 @@ from secnvm.topologies.saved_graph import working_partitions
 
 # They decide how the cores and the channels are linked, so they concern both.
 _LINKING_KEYS = {"core_groups", "nvm.channels", "interconnect.latency"}
-# With those, they decide which units there are.
-_SHAPING_KEYS = (
-    *_LINKING_KEYS,
-    "nvm.timing",
-    "policy.counter_persistence",
-    "policy.mac_persistence",
-)
 
 
 def first_misfit(jobs: Sequence[Job]) -> tuple[int, InputError] | None:
@@ -66,7 +59,10 @@ def _keys_of_each_half() -> list[set[str]]:
 def _check(job: Job, machines: dict[object, list[_native.UnitCheck]]) -> None:
     """Of a machine that has been built before, only the units whose settings change are rebuilt."""
     require_host_memory(job.config)
-    shape = (id(job.base), job.engine, *job.changes, *map(job.changes.get, _SHAPING_KEYS))
+    # Any choice or flag, a plug-in's too, may decide which units there are.
+    choices = {key for key in job.changes if PARAMETERS[key]["kind"] in ("choice", "flag")}
+    shaping = map(job.changes.get, sorted(choices | _LINKING_KEYS))
+    shape = (id(job.base), job.engine, *job.changes, *shaping)
     if shape in machines:
         for unit in machines[shape]:
             unit.change(job.changes)

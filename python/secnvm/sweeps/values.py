@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
 
-from secnvm import _native
 from secnvm.configuration.config import chosen_settings, trace_paths
 from secnvm.configuration.definitions import Definition, Machine, Scheme
+from secnvm.configuration.model import canonical
 from secnvm.configuration.presets import WORKLOAD_SUITES, workload_names
 from secnvm.configuration.settings import typed
 from secnvm.errors import InputError, known_name, quoted, require_count
@@ -47,7 +47,7 @@ def checked_value(name: str, given: object, folder: Path) -> Value:
         raise InputError("list trace files under `traces`, in place of trace.files")
     if name == "workload.graph" and given:
         return Value(str(given), _input_file("edge list", str(given), folder))
-    text = _native.canonical(chosen_settings({name: given}))[name]
+    text = canonical(chosen_settings({name: given}))[name]
     return Value(typed(name, text), text)
 
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from secnvm.configuration.quantities import count, cycle_ps
+from secnvm.configuration.quantities import cycle_ps, whole_number
 from secnvm.errors import InputError, exit_on_bad_input, quoted
 from secnvm.graph import Unit
 from secnvm.topologies.elements import require
@@ -19,14 +19,14 @@ def add_feed(ariel: Any, group: Unit) -> tuple[Any, list[Port]]:
     """Makes Ariel's cores the group's. Gives the feed, and each core's port to its cache."""
     require("ariel.ariel", "secnvm.ArielFeed")
     settings = group.settings
-    cores = max(count(settings, "cores") // count(settings, "core_groups"), 1)
+    cores = max(whole_number(settings, "cores") // whole_number(settings, "core_groups"), 1)
     ariel.addParams(
         {
             "corecount": cores,
             "clock": f"{cycle_ps(settings)}ps",
-            "cachelinesize": count(settings, "block_bytes"),
-            "maxissuepercycle": count(settings, "core.issue_width"),
-            "maxtranscore": count(settings, "core.load_queue"),
+            "cachelinesize": whole_number(settings, "block_bytes"),
+            "maxissuepercycle": whole_number(settings, "core.issue_width"),
+            "maxtranscore": whole_number(settings, "core.load_queue"),
             "maxcorequeue": 1,
             "writepayloadtrace": 1,
             # Each Ariel would hand out physical pages from 0, and so alias with the others.

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from secnvm.configuration.quantities import count, cycle_ps, cycles, size_bytes
+from secnvm.configuration.quantities import cycle_ps, cycles, size_bytes, whole_number
 from secnvm.errors import InputError, quoted
 from secnvm.graph import Unit
 from secnvm.topologies.parts import Parts, Port
@@ -26,17 +26,19 @@ def add_caches(parts: Parts, group: Unit, cores: list[Port], controller: Any) ->
 
 def _cache_parameters(group: Unit, level: str) -> dict[str, Any]:
     settings = group.settings
-    line, ways = count(settings, "block_bytes"), count(settings, f"{level}.ways")
-    shares = count(settings, "core_groups") if level == "llc" else 1
+    line, ways = whole_number(settings, "block_bytes"), whole_number(settings, f"{level}.ways")
+    shares = whole_number(settings, "core_groups") if level == "llc" else 1
     sets = size_bytes(settings, f"{level}.size") // (line * ways) // shares
     if sets == 0:
         raise InputError(f"{level}.size = {quoted(settings[f'{level}.size'])}: is less than a set")
+    if (latency := cycles(settings, f"{level}.latency")) == 0:
+        raise InputError(f"{level}.latency: SST's stock caches need more than 0")
     return {
         "cache_frequency": f"{cycle_ps(settings)}ps",
         "cache_size": f"{sets * ways * line}B",
         "cache_line_size": line,
         "associativity": ways,
-        "access_latency_cycles": cycles(settings, f"{level}.latency"),
+        "access_latency_cycles": latency,
         "mshr_latency_cycles": 1,
         "coherence_protocol": "MESI",
         "replacement_policy": "lru",

@@ -8,7 +8,7 @@ import sst  # type: ignore[import-not-found]
 from secnvm.configuration.config import Config, Settings, Traces, configure, trace_files
 from secnvm.configuration.definitions import Machine, Named, Scheme
 from secnvm.configuration.presets import DEFAULT_MACHINE
-from secnvm.configuration.quantities import count
+from secnvm.configuration.quantities import whole_number
 from secnvm.configuration.settings import chosen_keys
 from secnvm.errors import InputError, exit_on_bad_input
 from secnvm.graph import ARIEL_KEYS, build_graph, keys_that_shape_the_graph
@@ -46,7 +46,7 @@ class SecureMemory:
         ]
         self._base = int(own["memory.base"])
         # A page has as many blocks as a block has bytes.
-        self._run = int(own["memory.interleave"]) or count(config, "block_bytes") ** 2
+        self._run = int(own["memory.interleave"]) or whole_number(config, "block_bytes") ** 2
         self._latency = link_latency(control_latency(graph))
         self._unfed = {}
         for index, group in enumerate(core_groups(graph) if fed else []):

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ import sst  # type: ignore[import-not-found]
 from secnvm.configuration.catalog import PARAMETERS
 from secnvm.configuration.config import Config, Settings, Traces, configure
 from secnvm.configuration.definitions import Machine, Named, Scheme
+from secnvm.configuration.model import ask
 from secnvm.configuration.presets import DEFAULT_MACHINE
 from secnvm.configuration.settings import chosen_keys
 from secnvm.errors import InputError, exit_on_bad_input, known_name, quoted
@@ -154,11 +154,11 @@ def _parameters(unit: Unit) -> dict[str, str]:
 
 
 def link_latency(text: str) -> str:
-    spelled = "".join(text.lower().split())
-    if not re.fullmatch(r"[0-9]*\.?[0-9]+[pnum]?s", spelled):
+    amounts = ask("quantity", _utf8("interconnect.latency", text))
+    if "time" not in amounts:
         allowed = PARAMETERS["interconnect.latency"]["allowed"]
         raise InputError(f"interconnect.latency = {quoted(text)}: expected a time, {allowed}")
-    return spelled
+    return f"{amounts['time']}ps"
 
 
 def _utf8(key: str, value: str) -> str:

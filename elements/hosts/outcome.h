@@ -1,0 +1,31 @@
+// What both hosts tell of how a run ended.
+#pragma once
+
+#include "hosts/json.h"
+#include "kernel/host.h"
+
+namespace secnvm {
+
+// `keys` has commas between them.
+inline std::string warning_about_unread(const std::string& keys) {
+  return "nothing that ran reads these keys, so they had no effect: " + keys;
+}
+
+// python/secnvm/running/outcome.py reads it.
+inline Json as_json(const Outcome& outcome) {
+  constexpr int format = 1;
+  constexpr std::array statuses = {"finished", "stalled", "bad_input"};
+  Json::Object mechanisms;
+  for (const auto& [name, first] : outcome.mechanisms) {
+    mechanisms[name] = first == Time::max() ? Json() : Json(first.count());
+  }
+  return Json::Object{{"format", format},
+                      {"status", statuses.at(static_cast<size_t>(outcome.status))},
+                      {"message", outcome.message},
+                      {"warnings", outcome.warnings},
+                      {"keys_read", outcome.keys_read},
+                      {"mechanisms", mechanisms},
+                      {"stats", outcome.statistics}};
+}
+
+}  // namespace secnvm

@@ -1,0 +1,76 @@
+"""Asks the model: see elements/hosts/questions.cc. Unlike _native, this works inside sst too."""
+
+import ctypes
+import json
+import os
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, NamedTuple
+
+from secnvm.configuration.built import part_of_the_build
+from secnvm.errors import InputError
+
+_LIBRARY = "secnvm_model.so"
+
+
+class Facts(NamedTuple):
+    """What a scheme's policies make of one channel."""
+
+    contract: str  # When a crash can be recovered from: any-instant, epoch or none.
+    has_pub: bool
+    has_mac_blocks: bool  # Otherwise a MAC, if there is one, lies beside its data.
+    data_blocks: int
+    counters_per_block: int
+    counters_overflow: bool
+    levels: list[int]  # The blocks at each level in NVM, from the counters up.
+    reach: int  # Levels above the counters that a write updates, the root among them.
+    written_through_levels: int  # Those of them that it persists.
+    signs_nodes: bool  # As a counter tree does.
+    aid_blocks: int  # The recovery aid's, in NVM.
+    small_tree_levels: int
+    reserved_entries: int  # Of the queue: for the largest commit, and a combining buffer.
+
+
+def canonical(settings: Mapping[str, str]) -> dict[str, str]:
+    """Checks each value by itself, and gives the one spelling that results use."""
+    return dict(ask("canonical", settings=settings))
+
+
+def facts_of(config: Mapping[str, str]) -> Facts:
+    return Facts(**ask("scheme", settings=config))
+
+
+def facts_if_allowed(config: Mapping[str, str]) -> Facts | None:
+    try:
+        return facts_of(config)
+    except InputError:
+        return None
+
+
+def has_pub(config: Mapping[str, str]) -> bool:
+    """Bad settings are left for the units to refuse, so that they have one message."""
+    facts = facts_if_allowed(config)
+    return facts is not None and facts.has_pub
+
+
+def ask(question: str, subject: str | bytes = "", settings: Mapping[str, str] | None = None) -> Any:
+    pairs = os.fsencode("".join(f"{key}\0{value}\0" for key, value in (settings or {}).items()))
+    text = _library().secnvm_ask(question.encode(), os.fsencode(subject), pairs, len(pairs))
+    reply = json.loads(os.fsdecode(text))
+    if "answer" not in reply:
+        raise InputError(reply["refusal"]) if "refusal" in reply else RuntimeError(reply["fault"])
+    return reply["answer"]
+
+
+@cache
+def _library() -> ctypes.PyDLL:
+    """A process has one model: that of _native or sst, or else one that they will find.
+
+    A PyDLL keeps the interpreter's lock, so one thread at a time makes a scheme.
+    """
+    try:
+        library = ctypes.PyDLL(_LIBRARY, os.RTLD_NOLOAD)
+    except OSError:
+        library = ctypes.PyDLL(str(part_of_the_build(_LIBRARY)), os.RTLD_GLOBAL)
+    library.secnvm_ask.restype = ctypes.c_char_p
+    return library
