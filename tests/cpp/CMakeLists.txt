@@ -4,9 +4,20 @@ if(NOT GTest_FOUND)
                       "Install libgtest-dev (Debian, Ubuntu) or gtest-devel (Fedora).")
 endif()
 
+# The schemes and a channel's wiring are the package's. The header is written now and not by the
+# build, since clang-tidy reads a tree that is only configured.
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter)
+set(script ${CMAKE_CURRENT_SOURCE_DIR}/support/shipped.py)
+set(package ${PROJECT_SOURCE_DIR}/python/secnvm)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script} ${package}/graph.py
+                                       ${package}/configuration/schemes.py)
+execute_process(COMMAND ${Python_EXECUTABLE} -B ${script} OUTPUT_VARIABLE shipped
+                COMMAND_ERROR_IS_FATAL ANY)
+file(CONFIGURE OUTPUT support/shipped.h CONTENT "@shipped@" @ONLY)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cc)
 add_executable(secnvm_tests ${test_sources})
-target_include_directories(secnvm_tests PRIVATE .)
+target_include_directories(secnvm_tests PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(secnvm_tests PRIVATE secnvm::model GTest::gtest_main)
 # The time goes into the model, so optimising the tests would only slow the build.
 target_compile_options(secnvm_tests PRIVATE -O0)

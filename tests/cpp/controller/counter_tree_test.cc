@@ -39,7 +39,7 @@ TEST(CounterTree, PlpPersistsTheWholeBranchAndTheForestNoneOfIt) {
 }
 
 TEST(CounterTree, ASignatureNoticesTheSameChangeInTwoPiecesOfALargeBlock) {
-  for (const Settings& settings : {sit_lazy, secure_dram("sgx")}) {
+  for (const Settings& settings : {sit_lazy, sgx}) {
     const Scheme scheme(settings);
     BlockWrite node{scheme.layout.block_at({1, 0}), BlockKind::tree, Block(128)};
     scheme.tree->sign(node, 5);
@@ -143,7 +143,7 @@ TEST(CrashWindow, TheLazyTreeFailsAfterEveryWrite) {
 }
 
 // Each write of one page pushes out the other's counter block, which raises its parent's counter.
-const Settings two_bit_nodes = secure_dram("sc64") + with("policy.counters", "sgx") +
+const Settings two_bit_nodes = sc64 + with("policy.counters", "sgx") + with("tree.arity", 8) +
                                with("counters.minor_bits", 2) + with("counter_cache.size", 128);
 
 TEST(NodeOverflow, SignsEveryOtherChildAnew) {

@@ -201,8 +201,7 @@ TEST(Memoization, CountersOnlyGrowTheLargestByOneAndTheBudgetIsKept) {
 
 // Table I's latencies, with a lookup of 0.5 ns and a memory of 150.
 const Settings table_one = flat_device + with("block_bytes", 64) + with("aes.latency", "15ns") +
-                           with("tree.arity", 128) + with("tree.min_levels", 1) +
-                           with("engine.pad_before_verify", "true");
+                           with("tree.min_levels", 1) + with("engine.pad_before_verify", "true");
 const Settings all_miss = with("counters.age", 100000) + with("memo.update", "false");
 
 double read_after_block_zero(const Settings& scheme, uint64_t block) {
@@ -222,12 +221,12 @@ TEST(MemoizedRead, TheExtraDataTrafficIsWhatTheBudgetAccountsFor) {
 }
 
 TEST(MemoizedRead, ACachedCounterHidesAllButTheDotProduct) {
-  EXPECT_NEAR(read_after_block_zero(secure_dram("morphable"), 1), 150 + 1, link_slack_ns);
+  EXPECT_NEAR(read_after_block_zero(morphable, 1), 150 + 1, link_slack_ns);
   EXPECT_NEAR(read_after_block_zero(rmcc + all_miss, 1), 150 + 1, link_slack_ns);
 }
 
 TEST(MemoizedRead, AMissingCounterCostsAMultiplicationInPlaceOfAnAes) {
-  EXPECT_NEAR(read_after_block_zero(secure_dram("morphable"), 128), 150.5 + 3 + 15, link_slack_ns);
+  EXPECT_NEAR(read_after_block_zero(morphable, 128), 150.5 + 3 + 15, link_slack_ns);
   EXPECT_NEAR(read_after_block_zero(rmcc, 128), 150.5 + 3 + 1, link_slack_ns);
   EXPECT_NEAR(read_after_block_zero(rmcc + all_miss, 128), 150.5 + 3 + 15 + 1, link_slack_ns);
 }
@@ -235,8 +234,7 @@ TEST(MemoizedRead, AMissingCounterCostsAMultiplicationInPlaceOfAnAes) {
 TEST(MemoizedRead, TheLevelOneTableSpeedsUpTheCheckOfACounterBlock) {
   // Two lookups, and at the end the data's own dot product.
   const uint64_t block = 128 * 128;
-  EXPECT_NEAR(read_after_block_zero(secure_dram("morphable"), block), 151 + 3 + 15 + 1,
-              link_slack_ns);
+  EXPECT_NEAR(read_after_block_zero(morphable, block), 151 + 3 + 15 + 1, link_slack_ns);
   EXPECT_NEAR(read_after_block_zero(rmcc, block), 151 + 3 + 1 + 1, link_slack_ns);
 }
 

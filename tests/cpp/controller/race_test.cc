@@ -5,35 +5,13 @@
 namespace secnvm::test {
 namespace {
 
-const std::vector<Settings> schemes = {insecure,
-                                       encrypted,
-                                       write_back,
-                                       lazy_tree,
-                                       anubis,
-                                       thoth,
-                                       thoth_wtbc,
-                                       osiris,
-                                       anubis_ecc,
-                                       triad,
-                                       secpm,
-                                       plp_pipeline,
-                                       plp_o3,
-                                       plp_coalescing,
-                                       plp_unordered,
-                                       sit_lazy,
-                                       sit_eager,
-                                       sit_plp,
-                                       bmf_ideal,
-                                       scue,
-                                       scue_star,
-                                       scue_agit,
-                                       secure_dram("sgx"),
-                                       secure_dram("sc64"),
-                                       secure_dram("morphable"),
-                                       rmcc,
-                                       rmcc + Settings{{"tree.arity", "128"}},
-                                       secure_dram("sc64") + memoized,
-                                       thoth + memoized};
+const std::vector<Settings> schemes = {
+    insecure, encrypted, write_back, lazy_tree, anubis, thoth, thoth_wtbc, osiris, anubis_ecc,
+    triad, secpm, plp_pipeline, plp_o3, plp_coalescing, plp_unordered, sit_lazy, sit_eager, sit_plp,
+    bmf_ideal, scue, scue_star, scue_agit, sgx, sc64, morphable, rmcc,
+    // Narrow trees are tall, so that nodes are evicted too.
+    sgx + with("tree.arity", 2), sc64 + with("tree.arity", 8), morphable + with("tree.arity", 8),
+    rmcc + with("tree.arity", 2), rmcc + with("tree.arity", 8), sc64 + memoized, thoth + memoized};
 
 TEST(Races, EverySchemeStaysHealthy) {
   std::map<std::string, uint64_t> seen;

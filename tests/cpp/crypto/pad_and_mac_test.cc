@@ -37,7 +37,7 @@ class PadAndMac : public testing::TestWithParam<std::tuple<size_t, std::string>>
  protected:
   const size_t bytes = std::get<0>(GetParam());
   const std::map<std::string, Settings> schemes = {
-      {"thoth", write_back}, {"sgx", secure_dram("sgx")}, {"rmcc", rmcc}};
+      {"thoth", write_back}, {"sgx", sgx}, {"rmcc", rmcc}};
   const std::vector<Inputs> inputs = variations(bytes, schemes.at(std::get<1>(GetParam())));
   const Scheme scheme{inputs.front().settings};
 };

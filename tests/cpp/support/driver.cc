@@ -6,6 +6,7 @@
 #include "kernel/unit_type.h"
 #include "nvm/timing_choice.h"
 #include "policies/scheme.h"
+#include "support/shipped.h"
 
 namespace secnvm::test {
 namespace {
@@ -124,38 +125,22 @@ Graph driven_machine(const Settings& settings, const Script& script) {
   Graph graph{{{"conductor", "Conductor", settings}, {"driver", "Driver", for_driver}},
               {{{"conductor", "front_end0"}, {"driver", "control"}, "1ps"}}};
 
+  const Graph& wiring = channel_wirings.at({nvm::timing(settings), Scheme(settings).has_pub()});
   for (uint64_t channel = 0; channel < nvm_channels(settings); ++channel) {
     const std::string number = std::to_string(channel);
     Settings own = settings;
     own[channel_index.key()] = number;
-    const auto add = [&](const std::string& type) {
+    for (const Graph::Node& unit : wiring.units) {
       const std::string port = "unit" + std::to_string(graph.units.size() - 2);
-      graph.units.push_back({type + number, type, own});
-      graph.links.push_back({{"conductor", port}, {type + number, "control"}, "1ps"});
-    };
-    const auto link = [&](const std::string& a, const char* a_port, const std::string& b,
-                          const char* b_port) {
-      graph.links.push_back({{a + number, a_port}, {b + number, b_port}, "1ps"});
-    };
-    const char* device = nvm::timing(settings) == "ddr4" ? "Ddr4" : "Nvm";
-    for (const char* type :
-         {"EncryptionEngine", "TreeUpdater", "MetadataCache", "WritePendingQueue", device}) {
-      add(type);
+      graph.units.push_back({unit.name + number, unit.type, own});
+      graph.links.push_back({{"conductor", port}, {unit.name + number, "control"}, "1ps"});
     }
     graph.links.push_back(
         {{"driver", "channel" + number}, {"EncryptionEngine" + number, "front_end0"}, "1ps"});
-    link("EncryptionEngine", "tree_updater", "TreeUpdater", "engine");
-    link("EncryptionEngine", "queue", "WritePendingQueue", "reader0");
-    link("TreeUpdater", "cache", "MetadataCache", "tree_updater");
-    link("TreeUpdater", "queue", "WritePendingQueue", "reader1");
-    link("WritePendingQueue", "nvm", device, "queue");
-    if (Scheme(settings).has_pub()) {
-      add("PartialUpdateBuffer");
-      link("TreeUpdater", "lane", "PartialUpdateBuffer", "tree_updater");
-      link("PartialUpdateBuffer", "lane", "WritePendingQueue", "lane");
-      link("PartialUpdateBuffer", "queue", "WritePendingQueue", "reader2");
-    } else {
-      link("TreeUpdater", "lane", "WritePendingQueue", "lane");
+    for (Graph::Link link : wiring.links) {
+      link.a.unit += number;
+      link.b.unit += number;
+      graph.links.push_back(link);
     }
   }
   return graph;

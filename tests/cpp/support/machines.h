@@ -1,10 +1,12 @@
-// Settings for the schemes under test, and running a script on them.
+// Running a script on a scheme. Each built-in scheme is a constant in support/shipped.h, with
+// underscores for its hyphens: `scue_star`.
 #pragma once
 
 #include <gtest/gtest.h>
 
 #include "hosts/embedded/embedded_host.h"
 #include "support/driver.h"
+#include "support/shipped.h"
 
 namespace secnvm::test {
 
@@ -29,59 +31,8 @@ inline Settings persisting(const std::string& how) {
   return {{"policy.counter_persistence", how}, {"policy.mac_persistence", how}};
 }
 
-inline const Settings insecure;
-inline const Settings encrypted = {{"policy.counters", "split"}, {"policy.pad", "aes"}};
-inline const Settings lazy_tree =
-    encrypted + Settings{{"policy.mac", "separate"}, {"policy.tree", "bonsai"}};
-inline const Settings write_back = lazy_tree + Settings{{"policy.reach", "eager"}};
-inline const Settings anubis =
-    lazy_tree + persisting("write-through") + Settings{{"policy.recovery_aid", "shadow-table"}};
-inline const Settings thoth = anubis + persisting("partial-updates");
-inline const Settings thoth_wtbc = thoth + Settings{{"pub.eviction", "wtbc"}};
-inline const Settings with_ecc = {{"policy.mac", "co-located"},
-                                  {"policy.check_bits", "co-located"},
-                                  {"policy.counter_persistence", "stop-loss"}};
-inline const Settings osiris = write_back + with_ecc;
-inline const Settings anubis_ecc = anubis + with_ecc;
-inline const Settings triad =
-    write_back + persisting("write-through") + Settings{{"policy.tree_write_through", "1"}};
-
-inline const Settings secpm_no_cwr =
-    encrypted + Settings{{"policy.counter_persistence", "write-through"}, {"wpq.merge", "false"}};
-inline const Settings secpm =
-    secpm_no_cwr + Settings{{"policy.counter_persistence", "write-reduction"}};
-
-inline const Settings plp_sp =
-    write_back + persisting("write-through") + Settings{{"wpq.two_step", "true"}};
-inline const Settings plp_pipeline = plp_sp + Settings{{"policy.schedule", "pipelined"}};
-inline const Settings plp_o3 =
-    plp_sp + Settings{{"policy.schedule", "out-of-order"}, {"policy.commit", "root-apart"}};
-inline const Settings plp_coalescing = plp_o3 + Settings{{"policy.schedule", "coalescing"}};
-inline const Settings plp_unordered = plp_o3 + Settings{{"policy.commit", "root-unordered"}};
-
-inline const Settings sit_lazy =
-    encrypted + Settings{{"policy.mac", "co-located"},
-                         {"policy.tree", "sit"},
-                         {"policy.counter_persistence", "write-through"}};
-inline const Settings sit_plp =
-    sit_lazy + Settings{{"policy.reach", "eager"}, {"policy.tree_write_through", "40"}};
-inline const Settings bmf_ideal = sit_lazy + Settings{{"policy.reach", "forest"}};
-inline const Settings scue =
-    sit_lazy + Settings{{"policy.tree", "sit-summing"}, {"policy.reach", "shortcut"}};
-inline const Settings sit_eager =
-    scue + Settings{{"policy.reach", "eager"}, {"policy.commit", "root-unordered"}};
-inline const Settings scue_star = scue + Settings{{"policy.recovery_aid", "bitmap"}};
-inline const Settings scue_agit = scue + Settings{{"policy.recovery_aid", "shadow-table"}};
-
-inline Settings secure_dram(const std::string& format) {
-  return {{"policy.counters", format},
-          {"policy.node_counters", format},
-          {"policy.pad", "aes"},
-          {"policy.mac", "dot-product"},
-          {"policy.tree", "sit"}};
-}
+inline const Settings lazy_tree = write_back + Settings{{"policy.reach", "lazy"}};
 inline const Settings memoized = {{"policy.pad", "memoized"}};
-inline const Settings rmcc = secure_dram("morphable") + memoized;
 
 struct Result : Outcome {
   uint64_t operator[](const std::string& counter) const {
