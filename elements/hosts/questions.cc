@@ -18,6 +18,8 @@ Json scheme_facts(const Settings& settings) {
   std::vector<uint64_t> levels(scheme.tree ? layout.levels() : scheme.counters ? 1 : 0);
   for (unsigned level = 0; level < levels.size(); ++level) levels[level] = layout.nodes_at(level);
   const RecoveryAid* aid = scheme.recovery_aid.get();
+  std::map<std::string, uint64_t> regions;
+  for (const auto& [kind, blocks] : scheme.footprint.regions) regions[name_of(kind)] = blocks;
   return Json::Object{
       {"contract", crash_contract(settings)},
       {"has_pub", scheme.has_pub()},
@@ -31,6 +33,9 @@ Json scheme_facts(const Settings& settings) {
       {"signs_nodes", scheme.tree && scheme.tree->signer() != nullptr},
       {"aid_blocks", aid != nullptr ? aid->nvm_blocks() : 0},
       {"small_tree_levels", aid != nullptr ? aid->hashes() : 0},
+      {"regions", regions},
+      {"non_volatile_bytes", scheme.footprint.non_volatile_bytes},
+      {"volatile_bytes", scheme.footprint.volatile_bytes},
       {"reserved_entries",
        scheme.largest_commit() + (scheme.has_pub() ? combining_blocks(settings) : 0)},
   };

@@ -23,6 +23,7 @@ STORES = {
     "workload.warmup": 0,
     "workload.store_share": "100%",
 }
+UNMERGED = {"wpq.merge": False}
 PROBED = {f"policy.{axis}": "probe" for axis in ("counter_persistence", "schedule", "commit")}
 LOGGING = {f"policy.{kind}_persistence": "logging" for kind in ("counter", "mac")}
 # Each record is a page of 64 blocks, in a log of 255.
@@ -55,6 +56,7 @@ def built(tmp_path_factory):
     folder = tmp_path_factory.mktemp("plug ins")
     where = f"-Dsecnvm_DIR={secnvm.cmake_dir()}"
     names = ["probes", "faulty", "keep_tree", "stride", "append_log"]
+    names += ["logging_protocol", "outside"]
     unoptimised = ["-DCMAKE_BUILD_TYPE=None", "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"]
     for words in (
         ["-S", ROOT / "tests" / "plugins", "-B", folder, where, *unoptimised],
@@ -371,3 +373,29 @@ def test_sst_refuses_in_one_line(built, with_all, tmp_path):
         [message] = done.stderr.splitlines()
         assert done.returncode == 2
         assert reason in message
+
+
+RING = {"policy.reach": "ring", "policy.tree_write_through": 0}
+
+
+def test_a_protocol_has_its_own_kind_of_block_and_hears_of_evictions(with_all):
+    counted = stats(with_all, "triad", STORES | RING | {"tree_cache.size": "1KiB"} | UNMERGED)
+    assert counted["nvm.writes.ring"] == PERSISTS
+    # The tree cache has eight places, and the counter cache is never full.
+    assert counted["ring.evictions"] == counted["tree_cache.misses"] - 8 > 0
+
+
+@pytest.mark.parametrize(("skips", "status"), [(False, 0), (True, 1)])
+def test_a_protocols_region_and_register_survive_a_crash(with_all, skips, status):
+    settings = options(RING | {"ring.skips": skips, "cores": 1})
+    done = command("crash", "--scheme=triad", "--points=40", *settings, env=with_all)
+    assert (done.returncode, done.stderr) == (status, "")
+    assert ("the ring does not end at its head" in " ".join(done.stdout.split())) == skips
+
+
+def test_amnt_works_alike_from_outside_the_tree(with_all):
+    settings = {"workload": "hashmap", "workload.operations": 30, "page_size": "4KiB"}
+    inside = stats(with_all, "amnt", settings | {"amnt.history": 4})
+    outside = stats(with_all, "amnt", settings | {"policy.reach": "outside", "outside.history": 4})
+    assert outside["outside.moves"] == inside["amnt.moves"] > 0
+    assert outside["time_ns"] == inside["time_ns"]

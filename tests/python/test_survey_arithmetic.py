@@ -96,7 +96,7 @@ def test_a_record_is_as_large_as_what_recovery_reads(scheme, part):
 def test_every_built_in_choice_is_counted_and_a_new_one_is_named():
     for key, choices in every_choice().items():
         assert not [each for each in choices if uncounted(config("thoth") | {key: each})]
-    assert uncounted(config("thoth") | {"policy.reach": "mine"}) == ["policy.reach=mine"]
+    assert uncounted(config("thoth") | {"policy.pad": "mine"}) == ["policy.pad=mine"]
 
 
 def scores(**changed):

@@ -129,7 +129,9 @@ def test_a_persist_leads_to_its_write_at_the_device(tmp_path, file):
     ]
 
 
-@pytest.mark.parametrize("scheme", ["insecure", "thoth", "secpm", "plp-coalescing", "scue-agit"])
+@pytest.mark.parametrize(
+    "scheme", ["insecure", "thoth", "secpm", "plp-coalescing", "scue-agit", "bmf"]
+)
 def test_it_agrees_with_the_statistics_and_changes_none(file, scheme):
     result = secnvm.run(scheme, workload="queue", settings=CROWDED, timeline=file)
     stats, timeline = result["stats"], Timeline(file)

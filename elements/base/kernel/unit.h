@@ -38,7 +38,7 @@ class Unit {
     --activity_.timers_pending;
     ++activity_.timers_expired;
     guarded([&] {
-      note("timer");
+      slices().resume({});
       on_timer(timer);
     });
   }
@@ -72,11 +72,7 @@ class Unit {
   }
   Statistics& tally() { return statistics_; }
 
-  // For the timeline: something that no message shows.
-  void note(const char* what, Observer::Words words = {}) {
-    if (observer_) observer_->note(now(), what, words);
-  }
-  [[nodiscard]] Observer* observer() const { return observer_.get(); }
+  [[nodiscard]] Slices slices() const { return {observer_.get(), host_}; }
 
   // For front ends. One that has announced `warmed_up` pauses until the `measure` phase.
   void announce(Milestone milestone) { tell_conductor(milestone); }
@@ -91,7 +87,7 @@ class Unit {
 
   void send_outgoing(Port port, Time delay) {
     ++activity_.sent;
-    if (observer_) observer_->sent(now(), port, host_->outgoing(), delay);
+    if (observer_) observer_->sent(now(), port, delay);
     host_->send(port, delay);
   }
   // The watchdog does not count these.
@@ -125,12 +121,12 @@ class Outlet {
 
   [[nodiscard]] Time now() const { return unit_.now(); }
   template <class Content>
-  void send(Port port, Content&& content) const {
-    unit_.send(port, std::forward<Content>(content));
+  void send(Port port, Content&& content, Time delay = {}) const {
+    unit_.send(port, std::forward<Content>(content), delay);
   }
   void set_timer(Timer timer, Time delay) const { unit_.set_timer(timer, delay); }
   [[nodiscard]] Statistics& tally() const { return unit_.tally(); }
-  void note(const char* what, Observer::Words words) const { unit_.note(what, words); }
+  [[nodiscard]] Slices slices() const { return unit_.slices(); }
 
  private:
   Unit& unit_;

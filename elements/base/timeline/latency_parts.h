@@ -5,15 +5,16 @@
 #include <algorithm>
 #include <array>
 
-#include "kernel/observer.h"
 #include "kernel/section.h"
+#include "kernel/unit.h"
 
 namespace secnvm {
 
 struct LatencyPart {
   // `request` is "read" or "write".
   LatencyPart(Section& section, const std::string& request, const char* part, std::string meaning)
-      : stem("latency." + request + "." + part),
+      : name(part),
+        stem("latency." + request + "." + part),
         help("Of latency." + request + "_ns: " + std::move(meaning)),
         total(section.sum(stem + "_total_ps", "ps", stem + "_ns, added up over the requests.")) {}
 
@@ -21,6 +22,7 @@ struct LatencyPart {
     section.ratio(stem + "_ns", "ns", help, total, requests, nanoseconds_per_picosecond);
   }
 
+  const char* name;
   std::string stem;
   std::string help;
   Statistic total;
@@ -29,26 +31,29 @@ struct LatencyPart {
 // Shares out the time from `start` until `now` among the parts of one request, in their order.
 class LatencySplit {
  public:
-  LatencySplit(Statistics& tally, Observer* observer, Ticket ticket, Time start, Time now)
-      : tally_(tally), observer_(observer), ticket_(ticket), reached_(start), now_(now) {}
+  LatencySplit(Outlet unit, Work work, Time start)
+      : tally_(unit.tally()),
+        slices_(unit.slices()),
+        work_(work),
+        reached_(start),
+        now_(unit.now()) {}
 
   // A part that was done before the earlier ones gets nothing.
   void until(Time done, const LatencyPart& part) {
     const Time length = std::clamp(done, reached_, now_) - reached_;
     tally_.add(part.total, length);
-    if (observer_ != nullptr && length > Time{}) {
-      const auto word = [](Time time) { return static_cast<uint64_t>(time.count()); };
-      observer_->note(now_, part.stem.c_str(), {ticket_, word(now_ - reached_), word(length)});
-    }
-    reached_ += length;
+    skip(length, part.name);
   }
-  // Another unit has shared this out.
-  void skip(Time length) { reached_ += length; }
+  // Another unit has counted this.
+  void skip(Time length, const char* name) {
+    reached_ += length;
+    slices_.part(work_, name, now_ - reached_);
+  }
 
  private:
   Statistics& tally_;
-  Observer* observer_;
-  Ticket ticket_;
+  Slices slices_;
+  Work work_;
   Time reached_;
   Time now_;
 };

@@ -84,13 +84,14 @@ class EncryptionEngine final : public Unit {
     tally().add(writes);
     const BlockNumber block = block_of(request.address);
     boundary_log_.append(BoundaryEvent::Kind::write, now(), block, next_ticket_, &request.data);
-    note("ticket", {next_ticket_, block.value});
+    slices().begin({"writes", next_ticket_}, "write", "address", request.address, "block", block);
     arriving_epoch_has_writes_ = true;
     if (memoizer_) memoizer_->count_access();
     queue_write(block, request.data, Requester{port, request.ticket, now()});
   }
 
   void end_epoch() {
+    slices().mark("barriers", "barrier");
     if (!std::exchange(arriving_epoch_has_writes_, false)) return;
     tally().add(epochs);
     ++arriving_epoch_;
@@ -110,6 +111,7 @@ class EncryptionEngine final : public Unit {
       write.admitted = now();
       ++page_of(write.block).users;
       unencrypted_.push({*ticket, scheme_.layout.page_of(write.block), write.epoch});
+      slices().resume({"writes", *ticket});
       send(tree_updater_port, PrepareWrite{*ticket, write.block});
     }
   }
@@ -193,13 +195,14 @@ class EncryptionEngine final : public Unit {
 
   void acknowledge(const CommitAck& ack, const Write& write, const Requester& requester) {
     tally().add(write_time, now() - requester.arrival);
-    LatencySplit split(tally(), observer(), ack.ticket, requester.arrival, now());
+    LatencySplit split(Outlet(*this), {"writes", ack.ticket}, requester.arrival);
     split.until(write.admitted, write_part::admission);
     split.until(write.prepared, write_part::metadata);
     split.until(write.encrypting, write_part::order);
     split.until(write.encrypted, write_part::crypto);
-    split.skip(ack.counted);
+    split.skip(ack.counted, "tree updater");
     split.until(now(), write_part::queue);
+    slices().end({"writes", ack.ticket});
     send(requester.port, WriteAck{requester.ticket});
     boundary_log_.append(BoundaryEvent::Kind::acknowledged, now(), write.block, ack.ticket);
   }
@@ -211,11 +214,12 @@ class EncryptionEngine final : public Unit {
     boundary_log_.append(BoundaryEvent::Kind::read, now(), block);
     if (const std::optional<Ticket> write = admission_.newest_write(block)) {
       tally().add(forwarded_reads);
+      slices().mark("reads", "read", "address", request.address, "forwarded", "true");
       const Block& plaintext = writes_.at(*write).plaintext;
       return send(port, ReadResponse{request.ticket, plaintext, reader_.alarmed()});
     }
     if (memoizer_) memoizer_->count_access();
-    note("ticket", {next_ticket_, block.value});
+    slices().begin({"reads", next_ticket_}, "read", "address", request.address, "block", block);
     reader_.add(next_ticket_, block, Requester{port, request.ticket, now()});
     admission_.queue_read(next_ticket_++, block);
     admit_reads();
@@ -250,7 +254,7 @@ class EncryptionEngine final : public Unit {
   }
 
   void on_timer(Timer timer) override {
-    reader_.expire(timer, observer(), [&](const Read& read) {
+    reader_.expire(timer, [&](const Read& read) {
       if (read.requester) return retire_read(timer.subject, read);
       writes_[next_ticket_] = {read.block, read.contents, /*reencrypts=*/true};
       send(tree_updater_port, PrepareWrite{next_ticket_++, read.block});

@@ -48,6 +48,7 @@ class Reader {
   void start(Ticket ticket) {
     Read& read = reads_.at(ticket);
     read.started = unit_.now();
+    unit_.slices().resume({"reads", ticket});
     if (scheme_.counters && read.requester) {
       ++read.answers_due;
       unit_.send(tree_updater_port, CounterRead{ticket, read.block, pad_before_verify_});
@@ -96,17 +97,17 @@ class Reader {
 
   // For the timers that it sets. `done` gets a read that has been verified, with its plaintext.
   template <class Done>
-  void expire(Timer timer, Observer* observer, Done done) {
+  void expire(Timer timer, Done done) {
     const Ticket ticket = timer.subject;
     Read& read = reads_.at(ticket);
     if (timer.kind == decrypted) {
       Block plaintext = read.contents;
       scheme_.decrypt_unverified(plaintext, read.block, read.counter);
-      return respond(ticket, read, plaintext, observer);
+      return respond(ticket, read, plaintext);
     }
     const bool authentic = scheme_.decrypt(read.contents, read.block, read.counter, read.mac);
     if (!authentic) raise_alarm(read.block, "its MAC");
-    if (read.requester && !use_before_verify_) respond(ticket, read, read.contents, observer);
+    if (read.requester && !use_before_verify_) respond(ticket, read, read.contents);
     done(read);
     reads_.erase(ticket);
   }
@@ -140,16 +141,17 @@ class Reader {
     unit_.set_timer({verified, ticket}, std::max(required(read.pad_ready) - now, mac_check));
   }
 
-  void respond(Ticket ticket, const Read& read, const Block& plaintext, Observer* observer) {
+  void respond(Ticket ticket, const Read& read, const Block& plaintext) {
     const Requester& requester = required(read.requester);
     const Time now = unit_.now();
     unit_.tally().add(read_time, now - requester.arrival);
-    LatencySplit split(unit_.tally(), observer, ticket, requester.arrival, now);
+    LatencySplit split(unit_, {"reads", ticket}, requester.arrival);
     split.until(read.started, read_part::admission);
     split.until(read.data_came, read_part::data);
     split.until(read.metadata_came, read_part::metadata);
     split.until(required(read.pad_ready), read_part::pad);
     split.until(now, read_part::mac_check);
+    unit_.slices().end({"reads", ticket});
     unit_.send(requester.port, ReadResponse{requester.ticket, plaintext, alarmed()});
   }
 

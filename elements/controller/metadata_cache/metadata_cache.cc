@@ -8,6 +8,7 @@ namespace secnvm {
 namespace {
 
 constexpr Port tree_updater_port{1};
+constexpr Work looking_up{"lookups"};
 
 Section section;
 const Duration latency{section,   "metadata_cache.latency",
@@ -89,8 +90,12 @@ class MetadataCache final : public Unit {
     CacheWay* way = ideal_ ? nullptr : tags.find(lookup.block);
     const bool hit = ideal_ || way != nullptr;
     if (way != nullptr) tags.touch(*way);
-    send(tree_updater_port, CacheAnswer{lookup.block, hit ? std::nullopt : insert(tags, wanted)},
-         latency_);
+    const char* name = lookup.prefetch ? "{kind} prefetch" : hit ? "{kind} hit" : "{kind} miss";
+    slices().begin(looking_up, name, "block", lookup.block, "kind", lookup.kind);
+    if (lookup.level > 0) slices().describe(looking_up, "level", lookup.level);
+    const std::optional<BlockNumber> victim = hit ? std::nullopt : insert(tags, wanted);
+    slices().end(looking_up, latency_);
+    send(tree_updater_port, CacheAnswer{lookup.block, victim}, latency_);
 
     if (lookup.prefetch) return tally().add(prefetches, hit ? 0 : 1);
     count(&CacheStatistics::lookups, wanted);
@@ -109,10 +114,10 @@ class MetadataCache final : public Unit {
 
   // Gives the block that was evicted, if one was.
   std::optional<BlockNumber> insert(TagArray& tags, const CacheWay& wanted) {
-    note("miss");
     const std::optional<CacheWay> victim = tags.insert(wanted);
     if (!victim) return {};
     if (victim->dirty) count(&CacheStatistics::dirty_evictions, *victim);
+    slices().describe(looking_up, "victim", victim->block);
     return victim->block;
   }
 

@@ -21,26 +21,32 @@ const Statistic mean_wear = contents_section.ratio(
 
 }  // namespace
 
-Contents::Contents(const Settings& settings, Statistics& statistics)
-    : statistics_(statistics), image_(boot_image(settings)) {}
+Contents::Contents(const Settings& settings, Outlet unit)
+    : unit_(unit), image_(boot_image(settings)) {}
 
 void Contents::note_read(const BlockRead& request) {
-  reads.count(statistics_, request.kind);
+  unit_.slices().begin({"reads", request.ticket}, "read {kind}", "block", request.block, "kind",
+                       request.kind);
+  reads.count(unit_.tally(), request.kind);
   image_.own_blocks().preload_place(request.block);
 }
 
 void Contents::write(const DeviceWrite& write) {
   const BlockWrite& request = write.request;
+  const char* name =
+      write.origin == Origin::warm_up ? "write {kind} of the warm-up" : "write {kind}";
+  unit_.slices().begin({"writes", request.block.value}, name, "block", request.block, "kind",
+                       request.kind);
   // Both look-ups miss the computer's caches, and this lets them do so side by side.
   image_.own_blocks().preload_place(request.block);
   if (write.origin != Origin::warm_up) {
-    writes.count(statistics_, request.kind);
+    writes.count(unit_.tally(), request.kind);
     if (request.kind == BlockKind::data) {
-      statistics_.add(write.origin == Origin::program ? program_writes : reencrypted_writes);
+      unit_.tally().add(write.origin == Origin::program ? program_writes : reencrypted_writes);
     }
     const uint64_t wear = ++wear_[request.block];
-    if (wear == 1) statistics_.add(worn_blocks);
-    statistics_.raise(worst_wear, wear);
+    if (wear == 1) unit_.tally().add(worn_blocks);
+    unit_.tally().raise(worst_wear, wear);
   }
   image_.write(request);
 }

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "kernel/durable_image.h"
-#include "kernel/host.h"
 #include "kernel/parameters.h"
 #include "kernel/sparse_array.h"
+#include "kernel/unit.h"
 
 namespace secnvm::nvm {
 
@@ -15,7 +15,7 @@ inline Section contents_section;
 
 class Contents {
  public:
-  Contents(const Settings& settings, Statistics& statistics);
+  Contents(const Settings& settings, Outlet unit);
 
   BlockData read(const BlockRead& request) {
     note_read(request);
@@ -35,7 +35,7 @@ class Contents {
   void serialize(Archive& archive) { archive(image_, wear_); }
 
  private:
-  Statistics& statistics_;
+  Outlet unit_;
   DurableImage image_;
   SparseArray<uint64_t> wear_;
 };

@@ -21,7 +21,7 @@ const Statistic read_wait =
 class Nvm final : public Unit {
  public:
   explicit Nvm(const Settings& settings)
-      : timing_(settings), contents_(settings, tally()), serving_(timing_.geometry().banks) {}
+      : timing_(settings), contents_(settings, Outlet(*this)), serving_(timing_.geometry().banks) {}
 
  private:
   enum Step : uint32_t { read_column, write_column };
@@ -60,8 +60,10 @@ class Nvm final : public Unit {
     const auto [bank_ready, done] =
         is_read ? timing_.read(now(), bank) : timing_.write(now(), bank);
     if (is_read) {
+      slices().end({"reads", serving_[bank].ticket}, done - now());
       send(queue_port, contents_.answer(serving_[bank]), done - now());
     } else {
+      slices().end({"writes", serving_[bank].block.value}, done - now());
       send(queue_port, BlockWritten{serving_[bank].block}, done - now());
     }
     send(queue_port, BankReady{bank}, bank_ready - now());

@@ -1,8 +1,8 @@
 // What the write-pending queue will hear, once the memory has taken its time.
 #pragma once
 
-#include "kernel/message.h"
 #include "kernel/table.h"
+#include "nvm/contents.h"
 
 namespace secnvm::nvm {
 
@@ -12,10 +12,14 @@ class PendingAnswers {
     answers_[next_ticket_] = std::move(answer);
     return next_ticket_++;
   }
-  Message take(Ticket ticket) {
-    Message answer = std::move(answers_.at(ticket));
+  void send(Outlet unit, Ticket ticket, Time delay = {}) {
+    Message& answer = answers_.at(ticket);
+    const auto* data = std::get_if<BlockData>(&answer);
+    unit.slices().end(data != nullptr ? Work{"reads", data->ticket}
+                                      : Work{"writes", std::get<BlockWritten>(answer).block.value},
+                      delay);
+    unit.send(queue_port, std::move(answer), delay);
     answers_.erase(ticket);
-    return answer;
   }
   [[nodiscard]] size_t size() const { return answers_.size(); }
 

@@ -32,7 +32,7 @@ MemoryMap memory_map(const Settings& settings) {
 class StockNvm final : public Unit {
  public:
   explicit StockNvm(const Settings& settings)
-      : timing_(timing(settings)), map_(memory_map(settings)), contents_(settings, tally()) {}
+      : timing_(timing(settings)), map_(memory_map(settings)), contents_(settings, Outlet(*this)) {}
 
  private:
   void on_start() override {
@@ -52,7 +52,7 @@ class StockNvm final : public Unit {
           contents_.write(write);
           access(write.request.block, true, BlockWritten{write.request.block});
         },
-        [&](MemoryAccessDone done) { send(queue_port, answers_.take(done.ticket)); },
+        [&](MemoryAccessDone done) { answers_.send(Outlet(*this), done.ticket); },
         [](MemoryFits) {}, [](BadInput& bad) { throw InputError(bad.message); });
   }
 

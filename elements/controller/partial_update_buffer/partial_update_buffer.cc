@@ -17,6 +17,7 @@ namespace {
 constexpr Port lane_port{1};
 constexpr Port queue_port{2};
 constexpr Port tree_updater_port{3};
+constexpr Work eviction{"evictions"};
 
 bool can_lag(const Persistence& persistence) {
   return persistence.logs_partial_updates() || !persistence.durable();
@@ -53,6 +54,7 @@ class PartialUpdateBuffer final : public Unit {
   }
 
   void insert(const PartialUpdate& update, Commit& commit) {
+    slices().begin({"updates", required(commit.ticket)}, "log update");
     const bool merged = combining_.merge(update, *merge_rule_, commit);
     merge_statistics.count(tally(), commit.origin, merged);
     if (merged) {
@@ -71,6 +73,7 @@ class PartialUpdateBuffer final : public Unit {
   }
 
   void acknowledge(CommitAck ack) {
+    slices().end({"updates", ack.ticket});
     send(tree_updater_port, ack);
     if (uncommitted_appends_.empty() || uncommitted_appends_.front() != ack.ticket) return;
     uncommitted_appends_.pop_front();
@@ -81,6 +84,7 @@ class PartialUpdateBuffer final : public Unit {
   void start_eviction() {
     if (evicting_ || fifo_.size() - uncommitted_appends_.size() <= fifo_.threshold()) return;
     evicting_ = true;
+    slices().begin(eviction, "evict", "block", fifo_.block_at(0), "kind", BlockKind::pub);
     send(queue_port, BlockRead{0, fifo_.block_at(0), BlockKind::pub});
   }
 
@@ -106,6 +110,7 @@ class PartialUpdateBuffer final : public Unit {
                mac_evictions, request.blocks);
       }
     }
+    slices().resume(eviction);
     send(tree_updater_port, std::move(request));
   }
 
@@ -130,6 +135,7 @@ class PartialUpdateBuffer final : public Unit {
     if (fifo_.placeholders_left() > 0) tally().add(evicted_placeholders);
     Commit commit;
     fifo_.drop_oldest(commit);
+    slices().end(eviction);
     send(lane_port, std::move(commit));
     give_room(format_.entries_per_block());
     evicting_ = false;

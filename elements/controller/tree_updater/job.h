@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kernel/messages/metadata.h"
+#include "kernel/observer.h"
 #include "kernel/small_vector.h"
 #include "kernel/table.h"
 
@@ -49,6 +50,10 @@ struct Job {
   bool blocks_sealed = false;
   bool sealed = false;
   Times times;
+
+  [[nodiscard]] Work work(Ticket ticket) const {
+    return {kind == Kind::write ? "persists" : "write-backs", ticket};
+  }
 
   void serialize(Archive& archive) {
     archive(kind, block, client, persist, held, blocks_missing, first_miss, miss_time, node_updates,

@@ -5,6 +5,13 @@
 #include "tree_updater/declarations.h"
 
 namespace secnvm::tree_updater {
+namespace {
+
+// A read asks for both under one ticket.
+Work getting_counter(Ticket read) { return {"reads", 2 * read}; }
+Work getting_mac(Ticket read) { return {"reads", 2 * read + 1}; }
+
+}  // namespace
 
 MetadataStore::MetadataStore(Outlet unit, const Settings& settings, const Scheme& scheme,
                              const DurableImage& boot_image, Client& client)
@@ -27,12 +34,25 @@ void MetadataStore::hold(BlockNumber block, Waiter waiter) {
                                      waiter.kind == Waiter::Kind::prefetch});
 }
 
+void MetadataStore::receive(const CounterRead& read) {
+  unit_.slices().begin(getting_counter(read.ticket), "get counter", "data_block", read.data);
+  const auto kind =
+      read.also_unverified ? Waiter::Kind::early_counter_read : Waiter::Kind::counter_read;
+  hold(layout_.counter_of(read.data).block, {kind, read.ticket, read.data});
+}
+
+void MetadataStore::receive(const MacRead& read) {
+  unit_.slices().begin(getting_mac(read.ticket), "get mac", "data_block", read.data);
+  hold(layout_.mac_of(read.data).block, {Waiter::Kind::mac_read, read.ticket, read.data});
+}
+
 // Keeping to the trigger's level means that a chain of prefetches can only climb, and so ends.
 void MetadataStore::receive(const CacheSuggestion& suggestion) {
   const auto [block, trigger] = suggestion;
   if (layout_.kind_of(block) != layout_.kind_of(trigger) || level_of(block) != level_of(trigger))
     return;
   if (residents_.find(block) != nullptr || fetches_in_flight_ == max_misses_) return;
+  unit_.slices().mark("prefetches", "prefetch", "block", block);
   hold(block, {Waiter::Kind::prefetch, 0, {}});
 }
 
@@ -78,9 +98,11 @@ void MetadataStore::wake(const Waiter& waiter, BlockNumber block) {
   switch (waiter.kind) {
     case Waiter::Kind::counter_read:
     case Waiter::Kind::early_counter_read:
+      unit_.slices().end(getting_counter(waiter.ticket));
       unit_.send(engine_port, CounterValue{waiter.ticket, contents(block), true, waiter.missed});
       return release(block);
     case Waiter::Kind::mac_read:
+      unit_.slices().end(getting_mac(waiter.ticket));
       unit_.send(engine_port, MacValue{waiter.ticket, mac_in(contents(block),
                                                              layout_.mac_of(waiter.below).index)});
       return release(block);
@@ -161,7 +183,8 @@ void MetadataStore::fill_at_once(BlockNumber block, Resident& resident) {
 
 // A block's entry cannot change until it is on chip, even if it moves between node and register.
 void MetadataStore::start_fill(BlockNumber block, Resident& resident) {
-  unit_.note("fill", {block.value});
+  unit_.slices().begin({"fills", block.value}, "fill {kind}", "block", block, "kind",
+                       layout_.kind_of(block));
   resident.state = Resident::State::fetching;
   resident.fill = {1, unit_.now(), unit_.now(), {}, false, {}, false, false};
   if (scheme_.in_tree(block)) {
@@ -187,6 +210,7 @@ void MetadataStore::receive(const BlockData& data) {
   if (layout_.kind_of(block) == BlockKind::shadow) return;
   --fetches_in_flight_;
   if (!waiting_fetches_.empty()) {
+    unit_.slices().resume({"fills", waiting_fetches_.front().value});
     read_from_nvm(waiting_fetches_.front());
     waiting_fetches_.pop_front();
   }
@@ -263,7 +287,7 @@ Time MetadataStore::signature_ready(BlockNumber block, const Resident& resident)
 
 void MetadataStore::finish_fill(BlockNumber block) {
   Resident& resident = at(block);
-  unit_.note("filled", {block.value});
+  unit_.slices().end({"fills", block.value});
   resident.state = Resident::State::verified;
   if (scheme_.in_tree(block)) verify(block, resident);
   // Each waiter holds the block, so it outlives all but the last of them.

@@ -43,6 +43,8 @@ class MetadataStore final : public Chip {
   void set_dirty(BlockNumber block, Resident& resident, bool dirty);
   void set_register(const RegisterWrite& write) { registers_.write(write); }
 
+  void receive(const CounterRead& read);
+  void receive(const MacRead& read);
   void receive(const CacheAnswer& answer);
   void receive(const CacheSuggestion& suggestion);
   void receive(const BlockData& data);

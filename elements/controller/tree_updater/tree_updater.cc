@@ -35,6 +35,7 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
     Job& job = jobs_[ticket];
     job.block = write.data;
     job.client = write.ticket;
+    slices().begin(job.work(ticket), "persist", "data_block", write.data);
     if (!scheme_.counters) return send(engine_port, WritePrepared{write.ticket, ticket, {}});
     hold(ticket, job, counters_of(job));
     if (scheme_.has_mac_blocks()) hold(ticket, job, layout_.mac_of(write.data).block);
@@ -63,6 +64,12 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
   void take_persist(Persist& persist) {
     const Ticket ticket = persist.job;
     Job& job = jobs_.at(ticket);
+    slices().resume(job.work(ticket));
+    if (persist.cause != Persist::Cause::write || !persist.requested) {
+      // A plain write that no front end requested raises a counter for memoization.
+      constexpr std::array causes = {"memoization", "overflow", "re-encryption"};
+      slices().describe(job.work(ticket), "cause", causes[static_cast<size_t>(persist.cause)]);
+    }
     if (persist.cause == Persist::Cause::reencryption) {
       job.node_updates = 0;
     } else if (scheme_.tree) {
@@ -80,8 +87,8 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
   }
 
   void seal(Ticket ticket) {
-    note("seal", {ticket});
     Job& job = jobs_.at(ticket);
+    slices().resume(job.work(ticket));
     if (job.kind == Job::Kind::write_back) return seal_write_back(ticket);
     Seal seal(scheme_, store_);
     seal.commit.ticket = ticket;
@@ -176,6 +183,7 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
   void finish_job(Ticket ticket) {
     const Job& job = jobs_.at(ticket);
     if (job.persist) send(engine_port, CommitAck{job.client, count_latency(ticket, job)});
+    slices().end(job.work(ticket));
     for (const BlockNumber block : job.held) store_.release(block);
     if (job.kind == Job::Kind::resigning) {
       window_covers_queue_ ? send(queue_port, WriteWatch{job.client, job.block})
@@ -188,13 +196,15 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
   Time count_latency(Ticket ticket, const Job& job) {
     if (!required(job.persist).requested) return {};
     const Job::Times& times = job.times;
-    LatencySplit split(tally(), observer(), ticket, times.persist_came, now());
+    LatencySplit split(Outlet(*this), job.work(ticket), times.persist_came);
+    split.skip({}, "prepare");
     split.until(times.blocks_came, write_part::metadata);
     split.until(times.scheduled, write_part::order);
     split.until(times.hashed - times.hashing, write_part::tree_wait);
     split.until(times.hashed, write_part::tree);
     split.until(times.room_came, write_part::room);
     split.until(times.sealed, write_part::order);
+    split.skip(now() - times.sealed, "queue");
     return times.sealed - times.persist_came;
   }
 
@@ -221,10 +231,11 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
 
   Ticket start_job(Job::Kind kind, BlockNumber block) {
     ensure(!sealing_, "a protocol begins no commit while another is being sealed");
-    note("rewrite", {next_job_, block.value});
     Job& job = jobs_[next_job_];
     job.kind = kind;
     job.block = block;
+    slices().begin(job.work(next_job_), "write back {kind}", "block", block, "kind",
+                   layout_.kind_of(block));
     if (kind == Job::Kind::rewrite) {
       hold(next_job_, job, block);
     } else {
@@ -309,18 +320,11 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
     dispatch(
         message,
         [&](CounterRead& read) {
-          const BlockNumber counters = layout_.counter_of(read.data).block;
-          if (scheme_.tree) protocol_.requested(counters, false, store_);
-          const auto kind =
-              read.also_unverified ? Waiter::Kind::early_counter_read : Waiter::Kind::counter_read;
-          store_.hold(counters, {kind, read.ticket, read.data});
+          if (scheme_.tree) protocol_.requested(layout_.counter_of(read.data).block, false, store_);
+          store_.receive(read);
         },
-        [&](MacRead& read) {
-          store_.hold(layout_.mac_of(read.data).block,
-                      {Waiter::Kind::mac_read, read.ticket, read.data});
-        },
-        [&](PrepareWrite& write) { prepare(write); }, [&](Persist& next) { take_persist(next); },
-        [&](CommitAck& ack) { finish_job(ack.ticket); },
+        [&](MacRead& read) { store_.receive(read); }, [&](PrepareWrite& write) { prepare(write); },
+        [&](Persist& next) { take_persist(next); }, [&](CommitAck& ack) { finish_job(ack.ticket); },
         [&](CacheAnswer& answer) { store_.receive(answer); },
         [&](CacheSuggestion& suggestion) { store_.receive(suggestion); },
         [&](BlockData& data) { store_.receive(data); },

@@ -70,6 +70,8 @@ class WritePendingQueue final : public Unit {
         message,
         [&](Commit& commit) {
           if (commit.pad) pads_.preload(*commit.pad);
+          slices().begin({"commits"}, "commit", "blocks", commit.blocks.size(), "kinds",
+                         commit.blocks);
           commits_.emplace_back(now(), std::move(commit));
           accept_commits();
         },
@@ -78,6 +80,7 @@ class WritePendingQueue final : public Unit {
         [&](BlockRead& request) { read(port, request); },
         [&](BlockData& data) {
           const Reader reader = readers_.at(data.ticket);
+          slices().end({"reads", data.ticket});
           readers_.erase(std::exchange(data.ticket, reader.ticket));
           send(reader.port, data);
         },
@@ -95,7 +98,7 @@ class WritePendingQueue final : public Unit {
       if (!fits) return full_.fire();
       if (now() > arrival) tally().add(stalls);
       tally().add(stall_time, now() - arrival);
-      note("accept", {static_cast<uint64_t>((now() - arrival).count())});
+      slices().end({"commits"});
       accept(commit);
     }
   }
@@ -137,11 +140,12 @@ class WritePendingQueue final : public Unit {
     if (merged) {
       merge_.fire();
       if (origin != Origin::warm_up) coalesced.count(tally(), write.kind);
-      note("merge", {write.block.value});
+      slices().merge_into({"entries", write.block.value, queued.started + queued.waiting - 1});
       return removes_older(write.kind) ? scheduler_.move_to_tail(write.block, place.bank)
                                        : scheduler_.waiting(write.block, place.bank);
     }
-    note("entry", {write.block.value, static_cast<uint64_t>(write.kind), queued.waiting});
+    slices().begin({"entries", write.block.value}, "{kind} entry", "block", write.block, "kind",
+                   write.kind);
     tally().raise(most_copies[write.kind], ++queued.waiting);
     const bool follows = queued.started > 0 && supersedes(write.kind);
     return scheduler_.add({write.block, place, scheduler_.pool_for(write.kind), origin, follows});
@@ -150,12 +154,14 @@ class WritePendingQueue final : public Unit {
   void start_requests() {
     while (const std::optional<Scheduler::Request> request = scheduler_.start_next()) {
       if (const auto* read = std::get_if<WaitingRead>(&*request)) {
+        slices().resume({"reads", read->request.ticket});
         send(nvm_port, DeviceRead{read->request, read->place, now() - read->arrival});
         continue;
       }
       const auto& entry = std::get<Entry>(*request);
       QueuedBlock& queued = blocks_.at(entry.block);
       --queued.waiting;
+      slices().resume({"entries", entry.block.value, queued.started});
       ++queued.started;
       send(nvm_port, DeviceWrite{queued.newest, entry.place, entry.origin});
     }
@@ -163,6 +169,7 @@ class WritePendingQueue final : public Unit {
 
   void retire(BlockNumber block) {
     const Entry entry = scheduler_.written(block);
+    slices().end({"entries", block.value});
     tally().add(array_writes, entry.ages.requests());
     tally().add(array_time, entry.ages.total(now() - idle_before_drain_));
     QueuedBlock& queued = blocks_.at(block);
@@ -188,12 +195,15 @@ class WritePendingQueue final : public Unit {
   }
 
   void read(Port port, const BlockRead& request) {
+    const Work reading{"reads", next_read_};
+    slices().begin(reading, "read {kind}", "block", request.block, "kind", request.kind);
     if (const QueuedBlock* queued = blocks_.find(request.block)) {
       tally().add(forwarded_reads);
+      slices().describe(reading, "forwarded", "true");
+      slices().end(reading);
       const BlockWrite& newest = queued->newest;
       return send(port, BlockData{request.ticket, newest.contents, newest.co_located});
     }
-    note("ticket", {next_read_});
     readers_[next_read_] = {port, request.ticket};
     scheduler_.add(WaitingRead{
         {next_read_++, request.block, request.kind}, bank_map_.place_of(request.block), now()});

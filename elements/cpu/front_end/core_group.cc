@@ -81,8 +81,15 @@ class CoreGroup final : public Unit, private ChannelLinks {
     Waiters completed;
     const bool had_room = memory_.port().has_room_for_evictions();
     dispatch(
-        message, [&](ReadResponse& response) { completed = memory_.take(response); },
-        [&](WriteAck& ack) { completed = memory_.take(ack); });
+        message,
+        [&](ReadResponse& response) {
+          slices().end({"reads", response.ticket});
+          completed = memory_.take(response);
+        },
+        [&](WriteAck& ack) {
+          slices().end({"writes", ack.ticket});
+          completed = memory_.take(ack);
+        });
     for (const Waiter& waiter : completed) cores_[waiter.core].complete(waiter, now());
     for (const Waiter& waiter : completed) {
       if (wait_of(cores_[waiter.core]) != nullptr) run(waiter.core);
@@ -127,12 +134,17 @@ class CoreGroup final : public Unit, private ChannelLinks {
   }
 
   void send_request(size_t channel, const ReadRequest& request, Time delay) override {
+    slices().resume({});
+    slices().begin({"reads", request.ticket}, "read", "address", request.address);
     send(channel_port[channel], request, delay);
   }
   void send_request(size_t channel, const WriteRequest& request, Time delay) override {
+    slices().resume({});
+    slices().begin({"writes", request.ticket}, "write", "address", request.address);
     send(channel_port[channel], request, delay);
   }
   void send_request(size_t channel, PersistBarrier request, Time delay) override {
+    slices().resume({});
     send(channel_port[channel], request, delay);
   }
 

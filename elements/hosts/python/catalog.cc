@@ -55,11 +55,15 @@ Json catalog() {
   Json::Object parameters;
   for (const auto& [name, type] : unit_types()) units[name] = describe(type);
   for (const auto& [key, parameter] : declared_parameters()) parameters[key] = describe(*parameter);
+  std::vector<std::string> kinds;
+  for (const auto& [kind, names] : block_kinds()) kinds.push_back(names.name);
   return Json::Object{{"format", catalog_format},
                       {"version", SECNVM_VERSION},
                       {"units", units},
                       {"parameters", parameters},
-                      {"statistics", describe_statistics()}};
+                      {"statistics", describe_statistics()},
+                      {"block_kinds", kinds},
+                      {"strained", std::map<std::string, std::string>(strained_values())}};
 }
 
 }  // namespace

@@ -6,6 +6,7 @@ A machine of a paper's size evicts nothing in a run that is short enough to cras
 from collections.abc import Iterator
 from dataclasses import replace
 
+from secnvm.configuration.catalog import STRAINED
 from secnvm.configuration.config import Config
 from secnvm.configuration.model import canonical, facts_of
 from secnvm.configuration.quantities import whole_number
@@ -29,12 +30,6 @@ _LEAST_QUEUE = 8
 # With as long a warm-up, enough transactions to overflow the commit record's 7-bit minor counter.
 _OPERATIONS = 70
 _LONG_RUN = 50_000  # Commits. The user has chosen such a length, and would wait for each try.
-_SMALL_TABLES = {
-    "bitmap.adr_lines": "1",
-    "memo.epoch": "100",
-    "memo.budget": "100%",
-    "memo.new_group_reads": "4",
-}
 # Each is tried only if those before it leave a mechanism idle. None changes a scheme's formats.
 _AGED = {"counters.age": "1000"}
 _SCATTERED = {"page_size": "4KiB"}
@@ -103,7 +98,7 @@ def _small_sizes(config: Config, cache_blocks: dict[str, int]) -> Config:
     sizes[queue] = _LEAST_QUEUE
     while sizes[queue] < facts_of(config | {queue: str(sizes[queue])}).reserved_entries + 2:
         sizes[queue] += _LEAST_QUEUE // 2
-    return {key: str(size) for key, size in sizes.items()} | _SMALL_TABLES
+    return {key: str(size) for key, size in sizes.items()} | STRAINED
 
 
 def _in_effect(changes: Config, plan: Plan, result: Document) -> Config:

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 
 from tabulate import simple_separated_format, tabulate
 
-from secnvm.configuration.catalog import BLOCK_KINDS
 from secnvm.running.results import Document
 
 _WIDTH = 100
-KINDS = (*BLOCK_KINDS, "total")
 
 
 def heading(title: str, result: Document) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 from secnvm.cli.doctor_text import doctor_text
 from secnvm.cli.pieces import (
-    KINDS,
     duration,
     factor,
     heading,
@@ -19,7 +18,7 @@ from secnvm.cli.plot_text import plot_text
 from secnvm.cli.reference_page import reference_page
 from secnvm.cli.trace_text import trace_text
 from secnvm.cli.verdicts import attack_text, check_text, crash_text, soak_text
-from secnvm.configuration.catalog import PROGRAM_WRITES, REENCRYPTED_WRITES
+from secnvm.configuration.catalog import BLOCK_KINDS, PROGRAM_WRITES, REENCRYPTED_WRITES
 from secnvm.configuration.guarantees import UNLIKE, Guarantees, guarantees_table
 from secnvm.running.results import Document, relative
 
@@ -73,7 +72,7 @@ def _schemes(document: Document) -> str:
 
 def _write_columns(runs: Sequence[Document]) -> dict[str, str]:
     """Each heading's statistic. Re-encrypted blocks have a column if there are any."""
-    columns = {kind: f"nvm.writes.{kind}" for kind in KINDS}
+    columns = {kind: f"nvm.writes.{kind}" for kind in (*BLOCK_KINDS, "total")}
     if not any(run["stats"][REENCRYPTED_WRITES] for run in runs):
         return columns
     del columns["data"]

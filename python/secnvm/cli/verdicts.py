@@ -1,7 +1,6 @@
 """What `crash` and `attack` found, as people read it."""
 
 from secnvm.cli.pieces import (
-    KINDS,
     duration,
     heading,
     input_name,
@@ -10,6 +9,7 @@ from secnvm.cli.pieces import (
     table,
     wrapped,
 )
+from secnvm.configuration.catalog import BLOCK_KINDS
 from secnvm.configuration.guarantees import Guarantees
 from secnvm.running.results import Document
 
@@ -103,8 +103,9 @@ def _failure(failure: Document) -> str:
 
 
 def _recovery(recovery: Document, timed_run: Document | None) -> str:
+    kinds = [*BLOCK_KINDS, "total"]
     traffic = [
-        [f"NVM {direction}", *(short_count(recovery[direction][kind]) for kind in KINDS)]
+        [f"NVM {direction}", *(short_count(recovery[direction][kind]) for kind in kinds)]
         for direction in ("reads", "writes")
     ]
     time = duration(recovery["time_ns"])
@@ -112,4 +113,4 @@ def _recovery(recovery: Document, timed_run: Document | None) -> str:
     if timed_run:
         where = f"On the machine as configured{_length(timed_run)}"
         title = wrapped(f"{where}, the slowest recovery in a sample takes {time}:", "", "")
-    return f"{title}\n{table(['blocks', *KINDS], traffic, labels=1)}"
+    return f"{title}\n{table(['blocks', *kinds], traffic, labels=1)}"

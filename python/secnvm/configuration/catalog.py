@@ -41,14 +41,15 @@ class Statistic(TypedDict):
     help: str
 
 
-# In the order of BlockKind, by which logs number them.
-BLOCK_KINDS = ("data", "counter", "mac", "tree", "pub", "shadow")
+BLOCK_KINDS: list[str] = []
 # The two parts of nvm.writes.data.
 PROGRAM_WRITES, REENCRYPTED_WRITES = "nvm.data_writes.program", "nvm.data_writes.reencrypted"
 UNIT_TYPES: dict[str, UnitType] = {}
 STATISTICS: dict[str, Statistic] = {}
 # The keys that users set. The others tell a unit where it sits, or set up an audit.
 PARAMETERS: dict[str, Parameter] = {}
+# What the keys that size a policy's own table are set to on a strained machine.
+STRAINED: dict[str, str] = {}
 _INNER_KEYS = ("placement.", "audit.", "boot.")
 
 
@@ -69,6 +70,8 @@ def _adopt(catalog: dict[str, Any]) -> None:
     UNIT_TYPES.update(catalog["units"])
     STATISTICS.update(catalog["statistics"])
     PARAMETERS.update(keys)
+    STRAINED.update(catalog["strained"])
+    BLOCK_KINDS[:] = catalog["block_kinds"]
 
 
 _path = built_file("catalog.json")

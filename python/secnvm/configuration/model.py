@@ -28,6 +28,9 @@ class Facts(NamedTuple):
     signs_nodes: bool  # As a counter tree does.
     aid_blocks: int  # The recovery aid's, in NVM.
     small_tree_levels: int
+    regions: dict[str, int]  # These three are the tree protocol's: blocks of NVM, and on chip.
+    non_volatile_bytes: dict[str, int]
+    volatile_bytes: dict[str, int]
     reserved_entries: int  # Of the queue: for the largest commit, and a combining buffer.
 
 

@@ -15,6 +15,10 @@ def magnitudes(texts: list[str]) -> list[float] | None:
     return [its[shared[0]] for its in found] if shared else None
 
 
+def picoseconds(text: str) -> int:
+    return int(ask("quantity", text)["time"])
+
+
 def size_bytes(config: Config, key: str) -> int:
     return _amounts(key, config[key])["size"]
 

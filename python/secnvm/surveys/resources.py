@@ -21,7 +21,6 @@ _ACCOUNTED_FOR = {
     "policy.mac": "none separate co-located dot-product",
     "policy.check_bits": "none co-located",
     "policy.tree": "none bonsai sit sit-summing",
-    "policy.reach": "lazy eager shortcut forest",
     "policy.schedule": "serial pipelined out-of-order coalescing",
     "policy.counter_persistence": _PERSISTENCE,
     "policy.mac_persistence": _PERSISTENCE,
@@ -78,14 +77,12 @@ class _Design:
 
     def non_volatile(self) -> dict[str, int]:
         facts = self.facts
-        roots = facts.levels[-1] * _WORD if self.has("tree") else 0
         # The page, its blocks to do, and the old counters.
         status = (_WORD + facts.counters_per_block // 8 + self.block) * facts.counters_overflow
         bitmap = self.count("bitmap.adr_lines") * (_WORD + self.block)
         return {
             "write-pending queue": self.count("wpq.entries") * self.block,
-            "roots": roots,
-            "recovery root": roots * self.uses("reach", "shortcut"),
+            **facts.non_volatile_bytes,
             "small tree's root": _WORD * self.has("recovery_aid"),
             "bitmap lines": bitmap * self.uses("recovery_aid", "bitmap"),
             "PUB bounds": 2 * _WORD * facts.has_pub,
@@ -107,6 +104,7 @@ class _Design:
             "dirty bits": dirty_bits // 8 * facts.has_pub * (self.config["pub.eviction"] == "wtbc"),
             "tracking tables": self._tracked() * _WORD,
             "memoization tables": self._memoized() * _AES_BYTES,
+            **facts.volatile_bytes,
         }
 
     def nvm(self) -> dict[str, int]:
@@ -118,6 +116,7 @@ class _Design:
             "tree": sum(facts.levels[1:]) * self.block,
             "PUB": size_bytes(self.config, "pub.size") * facts.has_pub,
             self.config["policy.recovery_aid"].replace("-", " "): self.aid_bytes,
+            **{kind: blocks * self.block for kind, blocks in facts.regions.items()},
         }
 
     def hashes_in_flight(self) -> int:

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 from secnvm.errors import InputError
 
-_TITLE = "secnvm timeline log 1\n"
+_TITLE = "secnvm timeline log 2\n"
 _BYTES_AT_A_TIME = 1 << 14
 
 
 class Event(NamedTuple):
     time: int  # In picoseconds.
     unit: str
-    verb: str  # "in", "out", "note" or "stop"
-    name: str
-    numbers: list[int]
+    verb: str
+    words: list[str]
 
 
 def read_log(unit: str, path: Path) -> Iterator[Event]:
@@ -23,8 +22,8 @@ def read_log(unit: str, path: Path) -> Iterator[Event]:
     if next(lines, None) != _TITLE:
         raise InputError("the model's library is from another version of secnvm: build it again")
     for line in lines:
-        time, verb, name, *numbers = line.split()
-        yield Event(int(time), unit, verb, name, list(map(int, numbers)))
+        time, verb, *words = line.removesuffix("\n").split("\t")
+        yield Event(int(time), unit, verb, words)
 
 
 def _lines(path: Path) -> Iterator[str]:

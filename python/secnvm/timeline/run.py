@@ -18,25 +18,24 @@ from secnvm.running.results import Document
 from secnvm.running.run_files import require_writable_records
 from secnvm.system.outputs import drafts_beside, require_room, writing
 from secnvm.system.replacing import put_in_place, require_replaceable, sparing
-from secnvm.timeline import above_the_lane, along_the_lane
 from secnvm.timeline.follower import Follower, Post
 from secnvm.timeline.logs import read_log
 from secnvm.timeline.trace_file import FullError, TraceFile
 
 _FORMAT = 1
 _LOG_KEY = "placement.timeline_log"
-
-_FOLLOWERS: dict[str, type[Follower]] = {
-    "CoreGroup": above_the_lane.CoreGroup,
-    "EncryptionEngine": above_the_lane.Engine,
-    "TreeUpdater": above_the_lane.TreeUpdater,
-    "MetadataCache": above_the_lane.MetadataCache,
-    "PartialUpdateBuffer": along_the_lane.PartialUpdateBuffer,
-    "WritePendingQueue": along_the_lane.WritePendingQueue,
-    "Nvm": along_the_lane.Device,
-    "Ddr4": along_the_lane.Device,
-    "StockNvm": along_the_lane.Device,
-}
+# The types of unit that have tracks, from the top of the picture down.
+_SHOWN = [
+    "CoreGroup",
+    "EncryptionEngine",
+    "TreeUpdater",
+    "MetadataCache",
+    "PartialUpdateBuffer",
+    "WritePendingQueue",
+    "Nvm",
+    "Ddr4",
+    "StockNvm",
+]
 
 
 def execute_with_timeline(plan: Plan, engine: Engine, timeline: TracePath) -> Document:
@@ -69,7 +68,7 @@ def _with_logs(plan: Plan, engine: Engine, folder: Path) -> Graph:
     def logged(unit: Unit) -> Unit:
         # Ariel's cores and caches stand in for a group, and are not units.
         replaced = unit.type == "CoreGroup" and engine.frontend == "ariel"
-        if replaced or unit.type not in _FOLLOWERS:
+        if replaced or unit.type not in _SHOWN:
             return unit
         return replace(unit, settings=unit.settings | window | {_LOG_KEY: f"{folder}/{unit.name}"})
 
@@ -78,18 +77,20 @@ def _with_logs(plan: Plan, engine: Engine, folder: Path) -> Graph:
 
 def _join_logs(plan: Plan, graph: Graph, draft: Path) -> Document:
     units = [unit for unit in graph.units if _LOG_KEY in unit.settings]
-    units.sort(key=lambda unit: (unit.partition[0] != "group", unit.partition, _depth(unit)))
+    units.sort(
+        key=lambda unit: (unit.partition[0] != "group", unit.partition, _SHOWN.index(unit.type))
+    )
     logs = [read_log(unit.name, Path(unit.settings[_LOG_KEY])) for unit in units]
     with draft.open("w", encoding="ascii") as file:
         most_bytes = size_bytes(plan.config, "timeline.max_size")
         trace, post = TraceFile(file, [unit.name for unit in units], most_bytes), Post(graph)
-        followers = {unit.name: _FOLLOWERS[unit.type](unit, trace, post) for unit in units}
+        followers = {unit.name: Follower(unit, trace, post) for unit in units}
         end, cut = 0, False
         try:
             for event in heapq.merge(*logs, key=attrgetter("time")):
                 end = event.time
                 if event.verb == "stop":
-                    cut = event.name == "size"
+                    cut = event.words == ["size"]
                     break
                 followers[event.unit].take(event)
         except FullError:
@@ -99,10 +100,6 @@ def _join_logs(plan: Plan, graph: Graph, draft: Path) -> Document:
         run = {"scheme": plan.scheme, "machine": plan.machine, "workload": plan.workload}
         trace.close(about | {"version": VERSION} | run)
     return about
-
-
-def _depth(unit: Unit) -> int:
-    return list(_FOLLOWERS).index(unit.type)
 
 
 def _warnings(about: Document, config: Config) -> list[str]:

@@ -33,7 +33,7 @@ class Reading final : public Unit, Host {
     reader.receive(MacValue{0, mac_});
     for (const auto& [time, timer] : timers_) {
       now_ = time;
-      reader.expire(timer, nullptr, [](const engine::Read&) {});
+      reader.expire(timer, [](const engine::Read&) {});
     }
     return responded_ / std::chrono::nanoseconds(1);
   }

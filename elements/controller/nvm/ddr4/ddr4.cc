@@ -16,7 +16,7 @@ namespace {
 class Ddr4 final : public Unit {
  public:
   explicit Ddr4(const Settings& settings)
-      : controller_(settings, tally()), contents_(settings, tally()) {}
+      : controller_(settings, tally()), contents_(settings, Outlet(*this)) {}
 
  private:
   void on_start() override { send(queue_port, BankGeometry{}); }
@@ -60,7 +60,7 @@ class Ddr4 final : public Unit {
     caught_up_to_ = device_time();
     while (const std::optional<Issued> issued = controller_.issue_before(caught_up_to_)) {
       if (!issued->finished) continue;
-      send(queue_port, answers_.take(issued->finished->ticket), issued->data_ends - caught_up_to_);
+      answers_.send(Outlet(*this), issued->finished->ticket, issued->data_ends - caught_up_to_);
     }
   }
 
