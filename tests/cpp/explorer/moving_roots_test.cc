@@ -122,11 +122,12 @@ TEST(DynamicForest, LosesNoNodeAndNeedsNoRecovery) {
   EXPECT_EQ(verdict.recovery_time.count(), 0);
 }
 
-// Nothing waits, so that writes are in flight on both sides of each move, prune and merge.
+// Writes come in bursts, so that some are in flight on both sides of each move, prune and merge.
 TEST(MovingRoots, EveryPointOfAMoveAPruneAndAMergeRecovers) {
   Script script;
   for (const uint64_t hot : {0, 200, 8, 400, 0, 200}) {
-    script = script + sweep(write, 4, 9 * page) + repeated(12, {write(hot * page), pause(30)});
+    const Script burst = repeated(6, {write(hot * page), pause(30)});
+    script = script + sweep(write, 4, 9 * page) + repeated(4, burst + Script{wait()});
   }
   const Settings eager_to_move = {
       {"amnt.history", "8"}, {"bmf.roots", "3"}, {"bmf.interval", "4"}, {"bmf.threshold", "1"}};

@@ -142,6 +142,8 @@ Settings random_scheme(uint64_t number) {
         {"pub.eviction", pick(random, {"wtsc", "wtbc"})}};
     try {
       const Scheme allowed(scheme);
+      // The least memory has one counter block, and an inner root needs a node.
+      if (allowed.footprint.has_inner_roots) scheme["tree.min_levels"] = "2";
       return scheme;
     } catch (const InputError&) {
       continue;
