@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -94,7 +95,11 @@ inline constexpr std::array<uint8_t, 256> digit_values = [] {
   return values;
 }();
 
-bool fits_64_bits(std::string_view digits, unsigned base);
+[[gnu::noinline]] inline bool fits_64_bits(std::string_view digits, unsigned base) {
+  uint64_t value = 0;
+  const char* end = digits.data() + digits.size();
+  return std::from_chars(digits.data(), end, value, static_cast<int>(base)).ec == std::errc();
+}
 
 // False unless the whole field is digits, of a number that fits. Every record comes through here,
 // and copying an optional would cost as much as the digits do.

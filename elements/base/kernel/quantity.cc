@@ -1,7 +1,7 @@
 #include "kernel/quantity.h"
 
-#include <array>
 #include <limits>
+#include <map>
 #include <vector>
 
 #include "kernel/text.h"
@@ -12,43 +12,31 @@ namespace {
 struct Suffix {
   const char* spelling;
   uint64_t factor;
-  bool printed;
 };
 
-// Printed suffixes come first, smallest to largest.
-std::vector<Suffix> list_suffixes(Dimension dimension) {
+// Those that are printed, smallest to largest.
+const std::vector<Suffix>& suffixes(Dimension dimension) {
   constexpr uint64_t kibi = 1ULL << 10, mebi = 1ULL << 20, gibi = 1ULL << 30, tebi = 1ULL << 40;
   constexpr uint64_t kilo = 1000, mega = kilo * kilo, giga = mega * kilo;
-  switch (dimension) {
-    case Dimension::size:
-      return {{"B", 1, true},      {"KiB", kibi, true}, {"MiB", mebi, true}, {"GiB", gibi, true},
-              {"TiB", tebi, true}, {"", 1, false},      {"bytes", 1, false}, {"kB", kibi, false},
-              {"k", kibi, false},  {"MB", mebi, false}, {"M", mebi, false},  {"GB", gibi, false},
-              {"G", gibi, false},  {"TB", tebi, false}, {"T", tebi, false}};
-    case Dimension::time:
-      return {{"ps", 1, true},    {"ns", kilo, true},       {"us", mega, true},
-              {"ms", giga, true}, {"s", giga * kilo, true}, {"µs", mega, false}};
-    case Dimension::cycles:
-      return {{"cycles", 1, true}, {"cycle", 1, false}};
-    case Dimension::frequency:
-      return {{"Hz", 1, true}, {"kHz", kilo, true}, {"MHz", mega, true}, {"GHz", giga, true}};
-    case Dimension::share:
-      return {{"%", mega / 100, true}};
-    case Dimension::number:
-      return {{"", mega, true}};
-    case Dimension::count:
-      break;
-  }
-  return {{"", 1, true}};
+  static const std::map<Dimension, std::vector<Suffix>> lists = {
+      {Dimension::count, {{"", 1}}},
+      {Dimension::size, {{"B", 1}, {"KiB", kibi}, {"MiB", mebi}, {"GiB", gibi}, {"TiB", tebi}}},
+      {Dimension::time, {{"ps", 1}, {"ns", kilo}, {"us", mega}, {"ms", giga}, {"s", giga * kilo}}},
+      {Dimension::cycles, {{"cycles", 1}}},
+      {Dimension::frequency, {{"Hz", 1}, {"kHz", kilo}, {"MHz", mega}, {"GHz", giga}}},
+      {Dimension::share, {{"%", mega / 100}}},
+      {Dimension::number, {{"", mega}}}};
+  return lists.at(dimension);
 }
 
-const std::vector<Suffix>& suffixes(Dimension dimension) {
-  static const auto lists = [] {
-    std::array<std::vector<Suffix>, static_cast<size_t>(Dimension::number) + 1> all;
-    for (size_t at = 0; at < all.size(); ++at) all[at] = list_suffixes(static_cast<Dimension>(at));
-    return all;
-  }();
-  return lists[static_cast<size_t>(dimension)];
+// The suffix in lower case, and as it is printed if it has other spellings.
+std::string usual_spelling(std::string_view suffix, Dimension dimension) {
+  static const std::map<std::string, std::string> others = {
+      {"bytes", "b"}, {"kb", "kib"}, {"k", "kib"}, {"mb", "mib"}, {"m", "mib"},       {"gb", "gib"},
+      {"g", "gib"},   {"tb", "tib"}, {"t", "tib"}, {"µs", "us"},  {"cycle", "cycles"}};
+  if (suffix.empty() && dimension == Dimension::size) return "b";
+  const auto other = others.find(lower_case(suffix));
+  return other != others.end() ? other->second : lower_case(suffix);
 }
 
 struct Decimal {
@@ -85,7 +73,7 @@ std::optional<uint64_t> parse_quantity(std::string_view text, Dimension dimensio
   text = trimmed(text);
   const std::optional<Decimal> number = take_decimal(text);
   if (!number) return {};
-  const std::string unit = lower_case(trimmed(text));
+  const std::string unit = usual_spelling(trimmed(text), dimension);
   for (const Suffix& suffix : suffixes(dimension)) {
     if (lower_case(suffix.spelling) != unit) continue;
     const __uint128_t scaled = number->digits * suffix.factor;
@@ -102,7 +90,7 @@ std::string format_quantity(uint64_t value, Dimension dimension) {
   for (const Suffix& suffix : all) {
     // A binary fraction reads badly, so a size takes a unit that divides it.
     const bool reads_well = dimension != Dimension::size || value % suffix.factor == 0;
-    if (suffix.printed && value >= suffix.factor && reads_well) best = suffix;
+    if (value >= suffix.factor && reads_well) best = suffix;
   }
   std::string text = std::to_string(value / best.factor);
   if (const uint64_t rest = value % best.factor; rest != 0) {

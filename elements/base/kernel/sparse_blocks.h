@@ -15,8 +15,15 @@ class SparseBlocks {
 
   [[nodiscard]] size_t block_bytes() const { return pool_.block_bytes(); }
 
-  [[nodiscard]] Block read(BlockNumber block) const;
-  void write(BlockNumber block, const Block& contents);
+  [[nodiscard]] Block read(BlockNumber block) const {
+    const uint8_t* stored = find(block);
+    return stored != nullptr ? Block(stored, block_bytes()) : Block(block_bytes());
+  }
+
+  void write(BlockNumber block, const Block& contents) {
+    ensure(contents.size() == block_bytes(), "a stored block has the machine's block size");
+    std::memcpy(touch(block), contents.data(), block_bytes());
+  }
 
   // The stored bytes, or null if the block was never written.
   [[nodiscard]] const uint8_t* find(BlockNumber block) const {
@@ -32,7 +39,14 @@ class SparseBlocks {
   void preload_place(BlockNumber block) const { slots_.preload(block); }
 
   // The blocks ever written from `first` up to but not including `end`, in ascending order.
-  [[nodiscard]] std::vector<BlockNumber> written(BlockNumber first, BlockNumber end) const;
+  [[nodiscard]] std::vector<BlockNumber> written(BlockNumber first, BlockNumber end) const {
+    std::vector<BlockNumber> blocks;
+    slots_.for_each_block([&](BlockNumber block) {
+      if (!(block < first) && block < end) blocks.push_back(block);
+    });
+    std::sort(blocks.begin(), blocks.end());
+    return blocks;
+  }
 
   void serialize(Archive& archive) { archive(slots_, pool_); }
 

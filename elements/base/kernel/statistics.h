@@ -26,9 +26,9 @@ struct StatisticSpec {
   std::string unit;
   std::string help;
   Combination combination;
-  Statistic numerator;
-  std::optional<Statistic> denominator;
-  double scale;
+  Statistic numerator{};
+  std::optional<Statistic> denominator{};
+  double scale = 1;
 };
 
 Statistic declare_statistic(StatisticSpec spec);

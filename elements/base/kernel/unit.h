@@ -4,7 +4,6 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "kernel/host.h"
 #include "kernel/observer.h"
