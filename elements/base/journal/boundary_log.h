@@ -9,6 +9,8 @@
 
 namespace secnvm {
 
+inline constexpr RecordFormat boundary_log_format{"boundary log", 1};
+
 inline Section boundary_log_section;
 
 inline const Text boundary_log_path{
@@ -31,27 +33,46 @@ class BoundaryLogWriter {
   explicit BoundaryLogWriter(const Settings& settings)
       : file_(path_for_channel(boundary_log_path(settings), settings)) {}
 
-  void open();
+  void open() { file_.create(boundary_log_format); }
   // `value` is a write's.
   void append(BoundaryEvent::Kind kind, Time time, BlockNumber block = {}, Ticket write = 0,
               const Block* value = nullptr) {
-    if (file_.enabled()) record({kind, time, block, write, value != nullptr ? *value : Block()});
+    if (!file_.enabled()) return;
+    file_.word(static_cast<uint64_t>(kind));
+    file_.word(time.count());
+    file_.word(block.value);
+    file_.word(write);
+    if (value != nullptr) file_.bytes(value->data(), value->size());
   }
   void flush() { file_.flush(); }
   void serialize(Archive& archive) { archive(file_); }
 
  private:
-  void record(const BoundaryEvent& event);
-
   RecordWriter file_;
 };
 
 class BoundaryLogReader {
  public:
   // Reads this channel's log among those named `path`.
-  BoundaryLogReader(const std::string& path, const Settings& settings);
+  BoundaryLogReader(const std::string& path, const Settings& settings)
+      : file_(path_for_channel(path, settings), boundary_log_format),
+        block_bytes_(AddressMap(settings).block_bytes()),
+        data_blocks_(nvm_capacity(settings) / nvm_channels(settings) / block_bytes_) {}
 
-  std::optional<BoundaryEvent> next();
+  std::optional<BoundaryEvent> next() {
+    if (file_.at_end()) return {};
+    BoundaryEvent event;
+    event.kind = static_cast<BoundaryEvent::Kind>(
+        file_.word_up_to(static_cast<uint64_t>(BoundaryEvent::Kind::barrier)));
+    event.time = Time(file_.word_up_to(INT64_MAX));
+    event.block = {file_.word_up_to(data_blocks_ - 1)};
+    event.write = file_.word();
+    if (event.kind == BoundaryEvent::Kind::write) {
+      event.value = Block(block_bytes_);
+      file_.bytes(event.value.data(), block_bytes_);
+    }
+    return event;
+  }
 
  private:
   RecordReader file_;

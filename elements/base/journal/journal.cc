@@ -1,7 +1,5 @@
 #include "journal/journal.h"
 
-#include "kernel/machine.h"
-
 namespace secnvm {
 namespace {
 

@@ -3,8 +3,6 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "kernel/machine.h"
-
 namespace secnvm {
 namespace {
 
@@ -20,6 +18,7 @@ std::string path_for_channel(const std::string& path, const Settings& settings) 
 }
 
 void RecordWriter::create(RecordFormat format) {
+  if (!enabled() || size_ > 0) return;
   file_.open(path_, std::ios::binary | std::ios::trunc);
   const std::string line = title(format) + std::to_string(format.version) + "\n";
   bytes(line.data(), line.size());

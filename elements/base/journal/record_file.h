@@ -6,7 +6,7 @@
 #include <string>
 
 #include "kernel/archive.h"
-#include "kernel/parameters.h"
+#include "kernel/machine.h"
 
 namespace secnvm {
 
@@ -14,6 +14,11 @@ struct RecordFormat {
   const char* kind;
   unsigned version;
 };
+
+inline Settings for_channel(Settings settings, uint64_t channel) {
+  settings[channel_index.key()] = std::to_string(channel);
+  return settings;
+}
 
 // With several channels, each adds its number to the name. An empty path stays empty.
 std::string path_for_channel(const std::string& path, const Settings& settings);
@@ -25,6 +30,7 @@ class RecordWriter {
 
   [[nodiscard]] bool enabled() const { return !path_.empty(); }
 
+  // Does nothing if it is not enabled, or has been created already.
   void create(RecordFormat format);
   void word(uint64_t value) { bytes(&value, sizeof value); }
   void text(const std::string& value);

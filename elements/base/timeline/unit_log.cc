@@ -121,7 +121,7 @@ class UnitLog final : public Observer {
   }
 
   void serialize(Archive& archive) override {
-    archive(file_, created_, bytes_, origin_, stopped_, unanswered_writes_);
+    archive(file_, bytes_, origin_, stopped_, unanswered_writes_);
   }
 
  private:
@@ -129,12 +129,8 @@ class UnitLog final : public Observer {
     const Phase* phase = std::get_if<Phase>(&message);
     if (phase != nullptr && *phase == Phase::measure && !origin_) origin_ = now;
     if (!std::holds_alternative<Gather>(message)) return;
-    create();
+    file_.create(log_format);
     file_.flush();
-  }
-
-  void create() {
-    if (!std::exchange(created_, true)) file_.create(log_format);
   }
 
   bool shows(Time now) {
@@ -160,7 +156,7 @@ class UnitLog final : public Observer {
     line.append(" ").append(verb).append(" ").append(name);
     for (const uint64_t number : numbers) line.append(" ").append(std::to_string(number));
     line += '\n';
-    create();
+    file_.create(log_format);
     file_.bytes(line.data(), line.size());
     bytes_ += line.size();
   }
@@ -170,7 +166,6 @@ class UnitLog final : public Observer {
   const uint64_t most_bytes_;
 
   RecordWriter file_;
-  bool created_ = false;
   uint64_t bytes_ = 0;
   std::optional<Time> origin_;  // Of the log's times.
   bool stopped_ = false;

@@ -1,10 +1,12 @@
-// What an attacker can try, and on which blocks.
+// What an attacker can try, and on which blocks. The threat model is that of Thoth §IV: someone who
+// has seen every write to one channel's NVM, and can change any of it, but has neither the keys nor
+// the on-chip state.
 #pragma once
 
 #include <array>
 #include <string>
 
-#include "policies/scheme.h"
+#include "audit/nvm_history.h"
 
 namespace secnvm {
 
@@ -36,6 +38,9 @@ struct Attack {
 
   // Whether the scheme keeps the target in NVM, and the kind applies to it.
   [[nodiscard]] bool is_possible(const Scheme& scheme) const;
+  // The changes to make, none of them to a block's present value. Empty if there is nothing yet
+  // to attack in this way.
+  [[nodiscard]] Changes plan(const NvmHistory& nvm, Random& random) const;
 };
 
 }  // namespace secnvm

@@ -5,8 +5,8 @@
 #include <deque>
 #include <unordered_map>
 
-#include "audit/attacker.h"
-#include "audit/resumption.h"
+#include "audit/attack.h"
+#include "journal/boundary_log.h"
 #include "journal/journal.h"
 #include "kernel/unit_type.h"
 #include "layout/on_chip/metadata_caches.h"
@@ -63,7 +63,7 @@ class Auditor final : public Unit {
         channel_(channel_index(settings)),
         resume_at_(resume_at(settings)),
         random_(seed(settings), attempt(settings)),
-        attacker_(scheme_) {
+        history_(scheme_) {
     if (attack_kind(settings) != "none")
       attack_ = Attack::named(attack_kind(settings), attack_target(settings));
   }
@@ -79,15 +79,34 @@ class Auditor final : public Unit {
   };
 
   void on_start() override {
-    Resumption resumption = resume_from({log_path(settings_), settings_}, resume_at_);
-    memory_ = std::move(resumption.memory);
-    script_ = std::move(resumption.requests);
+    read_log();
     const BlockNumber end_of_data{scheme_.layout.data_blocks()};
     for (const BlockNumber block : boot_image(settings_).written({0}, end_of_data)) note_use(block);
     // A later write, or a copy on chip, would spoil an attack that aims.
     const bool strikes_early = random_.below(2) == 0 && !aims();
     strike_at_ = strikes_early ? random_.below(script_.size()) : script_.size();
     announce(Milestone::warmed_up);
+  }
+
+  // The memory owes what was acknowledged by resume_at_. The script has the writes that were then
+  // in flight, and every later request.
+  void read_log() {
+    using Kind = BoundaryEvent::Kind;
+    BoundaryLogReader log(log_path(settings_), settings_);
+    std::map<Ticket, BoundaryEvent> in_flight;
+    while (const std::optional<BoundaryEvent> event = log.next()) {
+      if (event->time > resume_at_) {
+        if (event->kind != Kind::acknowledged) script_.push_back(*event);
+      } else if (event->kind == Kind::write) {
+        in_flight[event->write] = *event;
+      } else if (event->kind == Kind::acknowledged) {
+        const auto done = in_flight.extract(event->write);
+        if (done) memory_[event->block] = done.mapped().value;
+      }
+    }
+    for (auto write = in_flight.rbegin(); write != in_flight.rend(); ++write) {
+      script_.push_front(write->second);
+    }
   }
 
   // A re-encryption also writes blocks that no request did. They hold zeros, and are read back too.
@@ -175,7 +194,7 @@ class Auditor final : public Unit {
 
   std::vector<BlockWrite> strike() {
     if (!attack_) return {};
-    std::vector<BlockWrite> changes = attacker_.plan(*attack_, random_);
+    std::vector<BlockWrite> changes = attack_->plan(history_, random_);
     for (const BlockWrite& change : changes) {
       tally().add(tampered_blocks);
       send(nvm_port, Tampering{change});
@@ -196,7 +215,7 @@ class Auditor final : public Unit {
         },
         [&](WriteAck&) { answered(); }, [&](DeviceRead& read) { send(nvm_port, read); },
         [&](DeviceWrite& write) {
-          if (attack_) attacker_.observe({write.request});
+          if (attack_) history_.add_instant({write.request});
           if (write.request.kind == BlockKind::data) note_use(write.request.block);
           send(nvm_port, write);
         },
@@ -221,7 +240,7 @@ class Auditor final : public Unit {
   }
 
   void serialize_state(Archive& archive) override {
-    archive(random_, attacker_, script_, next_, strike_at_, stage_, alarmed_, memory_, expected_,
+    archive(random_, history_, script_, next_, strike_at_, stage_, alarmed_, memory_, expected_,
             next_ticket_, outstanding_);
   }
 
@@ -232,7 +251,7 @@ class Auditor final : public Unit {
   std::optional<Attack> attack_;
 
   Random random_;
-  Attacker attacker_;
+  NvmHistory history_;
   std::deque<BoundaryEvent> script_;
   size_t next_ = 0;
   size_t strike_at_ = 0;

@@ -11,8 +11,7 @@ std::optional<std::string> find_leak(const Settings& run) {
   // A pad is made of AES blocks, and two that are equal leak wherever they lie.
   std::set<std::pair<uint64_t, uint64_t>> seen = {{0, 0}};
   for (uint64_t channel = 0; channel < nvm_channels(run); ++channel) {
-    Settings settings = run;
-    settings[channel_index.key()] = std::to_string(channel);
+    const Settings settings = for_channel(run, channel);
     const Scheme scheme(settings);
     JournalReader journal(path_for_channel(journal_path(settings), settings));
     while (const std::optional<JournalEntry> entry = journal.next()) {

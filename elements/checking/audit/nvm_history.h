@@ -25,6 +25,7 @@ class NvmHistory {
 
   explicit NvmHistory(const Scheme& watched) : scheme(watched) {}
 
+  // Writes that reach the NVM together.
   void add_instant(const std::vector<BlockWrite>& writes) {
     ++instants_;
     for (const BlockWrite& write : writes) blocks_[write.block].push_back({instants_, write});

@@ -60,22 +60,16 @@ std::pair<const char*, const char*> check_and_reason(const Reading& reading,
 
 CrashFailure diagnose(const Scheme& scheme, uint64_t channel, const std::optional<Alarm>& alarm,
                       const Examiner::Readings& readings, std::optional<BlockNumber> faulty) {
-  CrashFailure failure;
-  failure.channel = channel;
   if (!faulty) {
-    failure.check = "verification";
-    failure.reason = required(alarm).reason;
-    failure.symptoms = {"tree failure"};
-    failure.stale = {"root"};
-    return failure;
+    return {"verification", required(alarm).reason, channel, {}, {"tree failure"}, {"root"}};
   }
 
   const BlockNumber data = *faulty;
   const Reading& reading = readings.at(data);
   const auto [check, reason] = check_and_reason(reading, readings);
-  failure.check = check;
-  failure.reason = (alarm ? alarm->reason + ", and " : "") + scheme.layout.describe(data) + reason;
-  failure.address = scheme.layout.addresses().address_of(channel, data);
+  CrashFailure failure{
+      check, (alarm ? alarm->reason + ", and " : "") + scheme.layout.describe(data) + reason,
+      channel, scheme.layout.addresses().address_of(channel, data)};
 
   if (!reading.right_value()) failure.symptoms.emplace_back("wrong plaintext");
   if (!reading.mac_agrees) failure.symptoms.emplace_back("MAC failure");
@@ -86,13 +80,10 @@ CrashFailure diagnose(const Scheme& scheme, uint64_t channel, const std::optiona
 }
 
 CrashFailure broken_order(const Scheme& scheme, uint64_t channel, BlockNumber overtaken) {
-  CrashFailure failure;
-  failure.check = "order";
-  failure.reason =
-      scheme.layout.describe(overtaken) + " lost a write, although one of a later epoch survived";
-  failure.channel = channel;
-  failure.address = scheme.layout.addresses().address_of(channel, overtaken);
-  return failure;
+  return {
+      "order",
+      scheme.layout.describe(overtaken) + " lost a write, although one of a later epoch survived",
+      channel, scheme.layout.addresses().address_of(channel, overtaken)};
 }
 
 std::string describe(const Commit& commit, const Layout& layout, uint64_t channel) {

@@ -14,13 +14,13 @@ struct CrashFailure {
   std::string check;
   std::string reason;
   uint64_t channel = 0;
-  std::optional<Address> address;
+  std::optional<Address> address{};
   // Of "wrong plaintext", "MAC failure" and "tree failure".
-  std::vector<std::string> symptoms;
+  std::vector<std::string> symptoms{};
   // Of "ciphertext", "counter", "MAC" and "root".
-  std::vector<std::string> stale;
+  std::vector<std::string> stale{};
   // If a second crash was needed: after how many of recovery's commits.
-  std::optional<uint64_t> second_crash;
+  std::optional<uint64_t> second_crash{};
 };
 
 // There must be an alarm or a faulty block.

@@ -19,10 +19,11 @@ Examiner::Fault fault_of(const Examiner::Reading& reading) {
 
 }  // namespace
 
-void Examiner::Places::add(const Commit& commit) {
+void Examiner::add_affected(const Commit& commit, std::vector<BlockNumber>& blocks) const {
+  const BlockNumber top = scheme_.layout.block_at({scheme_.layout.levels() - 1, 0});
   for (const BlockWrite& write : commit.blocks) blocks.push_back(write.block);
   for (const RegisterWrite& write : commit.registers) {
-    if (write.target.file == root_register.file) root_words.push_back(write.target.index);
+    if (write.target.file == root_register.file) blocks.push_back(top + write.target.index);
     if (write.target.file == inner_root_entries.file) blocks.push_back({write.target.index});
   }
 }
@@ -44,17 +45,17 @@ void Examiner::note(const Commit& commit) {
   for (const BlockWrite& write : commit.blocks) {
     if (write.kind == BlockKind::data) watch(write.block);
   }
-  Places written;
-  written.add(commit);
-  suspect(written);
+  std::vector<BlockNumber> affected;
+  add_affected(commit, affected);
+  suspect(affected);
   if (!commit.pad) return;
   uint64_t& highest = watch(commit.pad->block).highest_committed_counter;
   highest = std::max(highest, commit.pad->counter);
 }
 
-void Examiner::suspect(const Places& places) {
+void Examiner::suspect(const std::vector<BlockNumber>& blocks) {
   const Layout& layout = scheme_.layout;
-  for (const BlockNumber block : places.blocks) {
+  for (const BlockNumber block : blocks) {
     const BlockKind kind = layout.kind_of(block);
     if (kind == BlockKind::data) {
       suspect_data(block, block + 1);
@@ -65,7 +66,6 @@ void Examiner::suspect(const Places& places) {
       tree_.suspect(block);
     }
   }
-  for (const uint64_t index : places.root_words) tree_.suspect_root(index);
 }
 
 void Examiner::suspect_data(BlockNumber first, BlockNumber end) {
@@ -91,9 +91,9 @@ std::optional<BlockNumber> Examiner::examine_changes(Recovery& recovery,
                                                      const std::vector<Commit>& interrupted) {
   // What the last recovery changed is undone, unless this one has changed it too.
   suspect(std::exchange(recovered_, {}));
-  for (const Commit& commit : interrupted) recovered_.add(commit);
-  for (const Commit& commit : recovery.workspace().commits()) recovered_.add(commit);
-  for (const auto& [node, contents] : recovery.dirty_nodes()) recovered_.blocks.push_back(node);
+  for (const Commit& commit : interrupted) add_affected(commit, recovered_);
+  for (const Commit& commit : recovery.workspace().commits()) add_affected(commit, recovered_);
+  for (const auto& [node, contents] : recovery.dirty_nodes()) recovered_.push_back(node);
   suspect(recovered_);
 
   read_suspects(recovery);

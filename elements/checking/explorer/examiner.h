@@ -64,15 +64,10 @@ class Examiner {
   std::vector<BlockNumber> take_changes() { return std::exchange(changes_, {}); }
 
  private:
-  // Places in durable state.
-  struct Places {
-    std::vector<BlockNumber> blocks;
-    std::vector<uint64_t> root_words;
+  // Adds the blocks that it writes, and those whose vouching register it sets.
+  void add_affected(const Commit& commit, std::vector<BlockNumber>& blocks) const;
 
-    void add(const Commit& commit);
-  };
-
-  void suspect(const Places& places);
+  void suspect(const std::vector<BlockNumber>& blocks);
   void suspect_data(BlockNumber first, BlockNumber end);
   void suspect(Readings::iterator entry);
 
@@ -95,7 +90,7 @@ class Examiner {
   TreeWatch tree_;
   std::vector<Readings::iterator> suspects_;
   // Where the last recovered state may have differed from what the noted commits left.
-  Places recovered_;
+  std::vector<BlockNumber> recovered_;
   // The readings are of an image that may have differed anywhere.
   bool suspects_everything_ = false;
 

@@ -1,6 +1,5 @@
 #include "explorer/explorer.h"
 
-#include "explorer/commit_shape.h"
 #include "kernel/random.h"
 
 namespace secnvm {
@@ -18,36 +17,41 @@ void add(RecoveryCost& total, const RecoveryCost& cost) {
   total.pads += cost.pads;
 }
 
-std::vector<std::unique_ptr<RecordedChannel>> channels_of(const Settings& run) {
-  std::vector<std::unique_ptr<RecordedChannel>> channels;
-  for (uint64_t channel = 0; channel < nvm_channels(run); ++channel) {
-    channels.push_back(std::make_unique<RecordedChannel>(run, channel));
-  }
-  return channels;
+// What a commit is made of, whatever its addresses and values. A mechanism that seldom acts, such
+// as an overflow, leaves commits of a rare shape.
+using Shape = std::pair<std::array<size_t, max_block_kinds>, std::set<Register::File>>;
+
+Shape shape_of(const Commit& commit) {
+  Shape shape;
+  auto& [blocks_by_kind, register_files] = shape;
+  for (const BlockWrite& write : commit.blocks) ++blocks_by_kind[static_cast<size_t>(write.kind)];
+  for (const RegisterWrite& write : commit.registers) register_files.insert(write.target.file);
+  return shape;
 }
 
 }  // namespace
 
 Explorer::Explorer(const Settings& run, uint64_t workload_cores)
-    : settings_(run),
-      seed_(seed(run)),
-      latencies_(run),
-      channels_(channels_of(run)),
-      transactions_(run, workload_cores) {}
+    : settings_(run), seed_(seed(run)), latencies_(run), transactions_(run, workload_cores) {
+  for (uint64_t channel = 0; channel < nvm_channels(run); ++channel) {
+    channels_.emplace_back(run, channel);
+  }
+}
 
 uint64_t Explorer::commits() const {
   uint64_t total = 0;
-  for (const auto& channel : channels_) total += channel->commits();
+  for (const RecordedChannel& channel : channels_) total += channel.commits();
   return total;
 }
 
 std::vector<uint32_t> Explorer::commit_shapes() const {
-  CommitShapes shapes;
+  std::map<Shape, uint32_t> shapes;  // Numbered from 0, as they are first seen.
   std::vector<std::pair<Time, uint32_t>> timed;
-  for (const auto& channel : channels_) {
-    JournalReader journal = channel->open_journal();
+  for (const RecordedChannel& channel : channels_) {
+    JournalReader journal = channel.open_journal();
     while (const std::optional<JournalEntry> entry = journal.next()) {
-      timed.emplace_back(entry->time, shapes.number_of(entry->commit));
+      const auto shape = shapes.try_emplace(shape_of(entry->commit), shapes.size()).first;
+      timed.emplace_back(entry->time, shape->second);
     }
   }
   // As in advance_to(), the lower channel goes first at the same instant.
@@ -59,30 +63,28 @@ std::vector<uint32_t> Explorer::commit_shapes() const {
 }
 
 size_t Explorer::earliest_channel() const {
-  const auto earlier = [](auto& a, auto& b) {
-    return a->next_commit_time() < b->next_commit_time();
-  };
+  const auto earlier = [](auto& a, auto& b) { return a.next_commit_time() < b.next_commit_time(); };
   return std::min_element(channels_.begin(), channels_.end(), earlier) - channels_.begin();
 }
 
-Time Explorer::next_instant() const { return channels_[earliest_channel()]->next_commit_time(); }
+Time Explorer::next_instant() const { return channels_[earliest_channel()].next_commit_time(); }
 
 void Explorer::advance_to(uint64_t point) {
   ensure(point_ <= point && point <= commits(), "crash points are visited in order");
   while (point_ < point) {
     const size_t channel = earliest_channel();
-    JournalEntry entry = channels_[channel]->commit_next();
+    JournalEntry entry = channels_[channel].commit_next();
     instant_ = entry.time;
-    if (!attackers_.empty()) attackers_[channel].observe(entry.commit.blocks);
+    if (!histories_.empty()) histories_[channel].add_instant(entry.commit.blocks);
     last_commits_.push_back({++point_, channel, std::move(entry)});
     if (last_commits_.size() > commits_remembered) last_commits_.pop_front();
   }
-  for (const auto& channel : channels_) channel->hear_boundary_until(next_instant());
+  for (RecordedChannel& channel : channels_) channel.hear_boundary_until(next_instant());
 }
 
 bool Explorer::inside_epoch() const {
   return std::any_of(channels_.begin(), channels_.end(),
-                     [](const auto& channel) { return channel->inside_epoch(); });
+                     [](const auto& channel) { return channel.inside_epoch(); });
 }
 
 std::vector<std::string> Explorer::last_commits() const {
@@ -91,39 +93,39 @@ std::vector<std::string> Explorer::last_commits() const {
     lines.push_back("commit " + std::to_string(point) + " at " +
                     format_quantity(entry.time.count(), Dimension::time) +
                     (channels_.size() > 1 ? " on channel " + std::to_string(channel) : "") + ": " +
-                    describe(entry.commit, channels_[channel]->scheme().layout, channel));
+                    describe(entry.commit, channels_[channel].scheme().layout, channel));
   }
   return lines;
 }
 
 Explorer::Verdict Explorer::crash(SecondCrash second_crash) {
   Verdict verdict;
-  for (const auto& channel : channels_) {
-    Recovery& recovery = channel->recovery();
+  for (RecordedChannel& channel : channels_) {
+    Recovery& recovery = channel.recovery();
     const RecoveryCost& cost = recovery.workspace().cost();
     add(verdict.cost, cost);
     verdict.recovery_time =
-        std::max(verdict.recovery_time, latencies_.time_for(cost, channel->scheme()));
-    if (!verdict.failure) verdict.failure = channel->judge(recovery);
+        std::max(verdict.recovery_time, latencies_.time_for(cost, channel.scheme()));
+    if (!verdict.failure) verdict.failure = channel.judge(recovery);
   }
   if (!verdict.failure) verdict.failure = check_transactions();
-  for (const auto& channel : channels_) crash_again(*channel, second_crash, verdict);
+  for (RecordedChannel& channel : channels_) crash_again(channel, second_crash, verdict);
   return verdict;
 }
 
 void Explorer::cross_check_always() {
-  for (const auto& channel : channels_) channel->examiner().cross_check_always();
+  for (RecordedChannel& channel : channels_) channel.examiner().cross_check_always();
 }
 
 std::optional<CrashFailure> Explorer::check_transactions() {
-  const AddressMap& map = channels_.front()->scheme().layout.addresses();
+  const AddressMap& map = channels_.front().scheme().layout.addresses();
   for (size_t channel = 0; channel < channels_.size(); ++channel) {
-    for (const BlockNumber data : channels_[channel]->examiner().take_changes()) {
+    for (const BlockNumber data : channels_[channel].examiner().take_changes()) {
       transactions_.note_change(map.address_of(channel, data));
     }
   }
   const BlockReader plaintext = [&](Address address) {
-    return channels_[map.channel_of(address)]->examiner().plaintext(map.block_of(address));
+    return channels_[map.channel_of(address)].examiner().plaintext(map.block_of(address));
   };
   return transactions_.check(plaintext, point_ == commits());
 }
@@ -148,17 +150,17 @@ void Explorer::crash_again(RecordedChannel& channel, SecondCrash second_crash,
 }
 
 void Explorer::write_recovered_journals(const std::string& path) {
-  for (const auto& channel : channels_) channel->write_recovered_journal(path);
+  for (RecordedChannel& channel : channels_) channel.write_recovered_journal(path);
 }
 
 void Explorer::let_attacker_watch() {
-  for (const auto& channel : channels_) attackers_.emplace_back(channel->scheme());
+  for (const RecordedChannel& channel : channels_) histories_.emplace_back(channel.scheme());
 }
 
 AttackOutcome Explorer::attack(const Attack& attack, uint64_t channel, uint64_t attempt) {
-  RecordedChannel& victim = *channels_.at(channel);
+  RecordedChannel& victim = channels_.at(channel);
   Random random(seed_, attempt);
-  const std::vector<BlockWrite> changes = attackers_.at(channel).plan(attack, random);
+  const std::vector<BlockWrite> changes = attack.plan(histories_.at(channel), random);
   if (changes.empty()) return {};
 
   DurableImage image = DurableImage::over(victim.image());

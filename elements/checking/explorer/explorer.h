@@ -3,9 +3,8 @@
 #pragma once
 
 #include <deque>
-#include <memory>
 
-#include "audit/attacker.h"
+#include "audit/attack.h"
 #include "explorer/recorded_channel.h"
 #include "explorer/recovery_time.h"
 #include "explorer/transaction_check.h"
@@ -78,8 +77,8 @@ class Explorer {
   const Settings settings_;
   const uint64_t seed_;
   const RecoveryLatencies latencies_;
-  std::vector<std::unique_ptr<RecordedChannel>> channels_;
-  std::vector<Attacker> attackers_;
+  std::deque<RecordedChannel> channels_;
+  std::vector<NvmHistory> histories_;  // Of each channel, if an attacker watches.
   TransactionCheck transactions_;
   uint64_t point_ = 0;
   Time instant_{};

@@ -3,14 +3,6 @@
 #include "explorer/persist_order.h"
 
 namespace secnvm {
-namespace {
-
-Settings for_channel(Settings settings, uint64_t channel) {
-  settings[channel_index.key()] = std::to_string(channel);
-  return settings;
-}
-
-}  // namespace
 
 RecordedChannel::RecordedChannel(const Settings& run, uint64_t channel)
     : settings_(for_channel(run, channel)),
