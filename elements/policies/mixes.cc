@@ -1,76 +1,51 @@
-#include "policies/mixes.h"
-
+// Which choices of policies make no sense together.
 #include "layout/on_chip/metadata_caches.h"
+#include "policies/scheme.h"
 
 namespace secnvm {
-namespace {
 
-struct Requirement {
-  const Settings& settings;
-
-  void operator()(bool holds, const Parameter& culprit, const std::string& reason) const {
+void Scheme::refuse_senseless_mix(const Settings& settings) const {
+  const auto require = [&](bool holds, const Parameter& culprit, const std::string& reason) {
     if (!holds) culprit.refuse(settings, reason);
-  }
-};
+  };
 
-void check_foundations(const Requirement& require, const Scheme& scheme) {
-  const bool counters = scheme.counters != nullptr;
-  require(!scheme.pad || counters, pad_axis,
-          "a pad is made from a counter, so it needs policy.counters");
-  require(!counters || scheme.pad, counter_format_axis,
-          "counters serve a pad, so they need policy.pad");
-  require(!scheme.mac || counters, mac_axis, "a MAC covers a counter, so it needs policy.counters");
-  require(!scheme.tree || counters, tree_axis,
-          "the tree covers counters, so it needs policy.counters");
-  require(!scheme.recovery_aid || scheme.tree, recovery_aid_axis,
+  // What each policy is built on.
+  require(!pad || counters, pad_axis, "a pad is made from a counter, so it needs policy.counters");
+  require(!counters || pad, counter_format_axis, "counters serve a pad, so they need policy.pad");
+  require(!mac || counters, mac_axis, "a MAC covers a counter, so it needs policy.counters");
+  require(!tree || counters, tree_axis, "the tree covers counters, so it needs policy.counters");
+  require(!recovery_aid || tree, recovery_aid_axis,
           "it tracks tree nodes, so it needs policy.tree");
-  require(!scheme.check_bits || counters, check_bits_axis,
+  require(!check_bits || counters, check_bits_axis,
           "they are encrypted, so they need policy.counters");
-  require(!ideal_metadata_cache(require.settings) || !scheme.recovery_aid, ideal_metadata_cache,
+  require(!ideal_metadata_cache(settings) || !recovery_aid, ideal_metadata_cache,
           "a cache without limit would overrun policy.recovery_aid");
-}
 
-void check_persistence(const Requirement& require, const Scheme& scheme) {
-  const bool by_trial = scheme.counter_persistence->recovers_by_trial();
-  const std::optional<Minors> minors =
-      scheme.counters ? scheme.counters->format().minors() : std::nullopt;
-  require(!scheme.has_pub() || scheme.mac, mac_axis,
+  // What persistence and recovery need.
+  const bool by_trial = counter_persistence->recovers_by_trial();
+  const std::optional<Minors> minors = counters ? counters->format().minors() : std::nullopt;
+  require(!has_pub() || mac, mac_axis,
           "a partial update is recognised by its MAC, so it needs one");
-  require(!scheme.has_pub() || (minors && minors->bits <= 7), counter_format_axis,
+  require(!has_pub() || (minors && minors->bits <= 7), counter_format_axis,
           "a partial update holds a minor counter of up to 7 bits, so it needs split counters");
-  require(!scheme.mac_persistence->logs_partial_updates() || scheme.has_mac_blocks(),
-          mac_persistence_axis, "a co-located MAC is persisted with its data");
-  require(!by_trial || scheme.check_bits, counter_persistence_axis,
+  require(!mac_persistence->logs_partial_updates() || has_mac_blocks(), mac_persistence_axis,
+          "a co-located MAC is persisted with its data");
+  require(!by_trial || check_bits, counter_persistence_axis,
           "recovery tries counters against policy.check_bits, so it needs them");
   require(!by_trial || minors, counter_persistence_axis,
           "recovery repairs one counter at a time, and policy.counters repacks the others");
-  require(!by_trial || !scheme.has_pub(), counter_persistence_axis,
+  require(!by_trial || !has_pub(), counter_persistence_axis,
           "it cannot be mixed with partial updates, whose merge moves the counters");
-  require(tree_write_through(require.settings) == 0 ||
-              (scheme.tree && scheme.counter_persistence->durable()),
+  require(tree_write_through(settings) == 0 || (tree && counter_persistence->durable()),
           tree_write_through, "it needs policy.tree, and counters that are persisted too");
-  require(!scheme.grouping->root_follows() ||
-              (scheme.reach == scheme.layout.levels() && !scheme.recovery_aid && !scheme.has_pub()),
+  require(!grouping->root_follows() || (reach == layout.levels() && !recovery_aid && !has_pub()),
           grouping_axis, "it needs an eager tree, with no recovery aid and no partial updates");
-}
 
-void check_arity(const Requirement& require, const Scheme& scheme) {
-  const IntegrityTree& tree = *scheme.tree;
-  if (scheme.layout.arity() > tree.slots()) {
+  if (tree && layout.arity() > tree->slots()) {
     tree_arity.refuse(
-        require.settings,
-        "the allowed range is 2 to " + std::to_string(tree.slots()) +
-            " for this tree at block_bytes = " + std::to_string(scheme.layout.block_bytes()));
+        settings, "the allowed range is 2 to " + std::to_string(tree->slots()) +
+                      " for this tree at block_bytes = " + std::to_string(layout.block_bytes()));
   }
-}
-
-}  // namespace
-
-void refuse_senseless_mix(const Settings& settings, const Scheme& scheme) {
-  const Requirement require{settings};
-  check_foundations(require, scheme);
-  check_persistence(require, scheme);
-  if (scheme.tree) check_arity(require, scheme);
 }
 
 }  // namespace secnvm

@@ -1,7 +1,6 @@
 #include "policies/scheme.h"
 
 #include "layout/on_chip/section.h"
-#include "policies/mixes.h"
 
 namespace secnvm {
 
@@ -28,7 +27,7 @@ Scheme::Scheme(const Settings& settings)
                                                                      ? written_through_levels + 1
                                                                      : 0)
                  : 0) {
-  refuse_senseless_mix(settings, *this);
+  refuse_senseless_mix(settings);
   protocol = tree ? reach_policy->protocol(settings, *this) : std::make_unique<TreeProtocol>(*this);
   footprint = protocol->footprint();
   for (const Region& region : footprint.regions) layout.add_region(region);

@@ -107,6 +107,7 @@ class Scheme {
   void serialize(Archive& archive);
 
  private:
+  void refuse_senseless_mix(const Settings& settings) const;  // In mixes.cc.
   [[nodiscard]] LayoutShape shape() const;
   [[nodiscard]] size_t metadata_per_write() const;
   [[nodiscard]] size_t blocks_per_write_back() const;
