@@ -45,9 +45,7 @@ Commit end_of_reencryptions(const RecoveryWorkspace& workspace) {
 }
 
 pub::Fifo fifo_of(const RecoveryWorkspace& workspace) {
-  pub::Fifo fifo(workspace.settings(), workspace.scheme().layout);
-  fifo.load(workspace.image());
-  return fifo;
+  return {workspace.settings(), workspace.scheme().layout, workspace.image()};
 }
 
 void blank(DurableImage& image, BlockNumber block) {

@@ -13,13 +13,11 @@ const Register entry_registers = first_register + 2;
 }  // namespace
 
 CombiningBuffer::CombiningBuffer(const Settings& settings, const Layout& layout,
-                                 const EntryFormat& format)
+                                 const EntryFormat& format, const DurableImage& image)
     : layout_(layout),
       entries_per_block_(format.entries_per_block()),
-      capacity_(combining_blocks(settings) * entries_per_block_) {}
-
-void CombiningBuffer::load(const DurableImage& image) {
-  first_ = image.read(first_register);
+      capacity_(combining_blocks(settings) * entries_per_block_),
+      first_(image.read(first_register)) {
   entries_.resize(image.read(end_register) - first_);
   for (size_t position = 0; position < entries_.size(); ++position) {
     const Register words = registers_of(position);

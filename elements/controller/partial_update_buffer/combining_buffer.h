@@ -15,9 +15,8 @@ namespace secnvm::pub {
 
 class CombiningBuffer {
  public:
-  CombiningBuffer(const Settings& settings, const Layout& layout, const EntryFormat& format);
-
-  void load(const DurableImage& image);
+  CombiningBuffer(const Settings& settings, const Layout& layout, const EntryFormat& format,
+                  const DurableImage& image);
 
   // Oldest first.
   [[nodiscard]] const std::deque<PartialUpdate>& entries() const { return entries_; }
@@ -38,7 +37,7 @@ class CombiningBuffer {
   const size_t entries_per_block_;
   const size_t capacity_;
   std::deque<PartialUpdate> entries_;
-  uint64_t first_ = 0;  // How many entries have left.
+  uint64_t first_;  // How many entries have left.
 };
 
 }  // namespace secnvm::pub

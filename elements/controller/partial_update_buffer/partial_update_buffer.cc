@@ -27,16 +27,14 @@ bool is_only_durable_copy(const CopyState& copy) { return copy.slot_dirty && cop
 class PartialUpdateBuffer final : public Unit {
  public:
   explicit PartialUpdateBuffer(const Settings& settings)
+      : PartialUpdateBuffer(settings, boot_image(settings)) {}
+  PartialUpdateBuffer(const Settings& settings, const DurableImage& image)
       : scheme_(settings),
         format_(layout_),
         merge_rule_(merge_rule_axis.make(settings)),
         eviction_rule_(eviction_rule_axis.make(settings)),
-        combining_(settings, layout_, format_),
-        fifo_(settings, layout_) {
-    const DurableImage image = boot_image(settings);
-    combining_.load(image);
-    fifo_.load(image);
-  }
+        combining_(settings, layout_, format_, image),
+        fifo_(settings, layout_, image) {}
 
  private:
   void on_start() override {

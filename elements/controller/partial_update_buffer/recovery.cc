@@ -53,10 +53,8 @@ void bill_placeholders(RecoveryWorkspace& workspace, uint64_t blocks, const Entr
 void merge_partial_updates(RecoveryWorkspace& workspace) {
   const Layout& layout = workspace.scheme().layout;
   const EntryFormat format(layout);
-  Fifo fifo(workspace.settings(), layout);
-  CombiningBuffer combining(workspace.settings(), layout, format);
-  fifo.load(workspace.image());
-  combining.load(workspace.image());
+  const Fifo fifo(workspace.settings(), layout, workspace.image());
+  const CombiningBuffer combining(workspace.settings(), layout, format, workspace.image());
 
   bill_placeholders(workspace, fifo.placeholders_left(), format);
   for (uint64_t age = fifo.placeholders_left(); age < fifo.size(); ++age) {

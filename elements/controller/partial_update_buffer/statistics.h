@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernel/merge_statistics.h"
-#include "kernel/messages/partial_updates.h"
 #include "kernel/section.h"
 
 namespace secnvm::pub {

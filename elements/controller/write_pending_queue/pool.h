@@ -4,15 +4,18 @@
 // one. Entries that arrive meanwhile do not lengthen it, so that reads get their turn.
 #pragma once
 
-#include <vector>
+#include <algorithm>
 
-#include "policies/scheme.h"
+#include "write_pending_queue/declarations.h"
 
 namespace secnvm::wpq {
 
 class Pool {
  public:
-  Pool(const Settings& settings, uint64_t capacity);
+  Pool(const Settings& settings, uint64_t capacity)
+      : capacity_(capacity),
+        high_(drain_threshold(settings).of(capacity)),
+        low_(low_watermark(settings).of(high_)) {}
 
   [[nodiscard]] bool in_burst() const { return left_in_burst_ > 0; }
   [[nodiscard]] bool has_room_for(uint64_t entries) const {
@@ -50,9 +53,5 @@ class Pool {
   uint64_t started_ = 0;
   uint64_t left_in_burst_ = 0;
 };
-
-// One for everything, or one for data and then one for the rest. Refuses a queue that the scheme's
-// largest commit would not fit.
-std::vector<Pool> make_pools(const Settings& settings, const Scheme& scheme);
 
 }  // namespace secnvm::wpq

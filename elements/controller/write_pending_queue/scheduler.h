@@ -10,6 +10,7 @@
 #include <optional>
 #include <variant>
 
+#include "policies/scheme.h"
 #include "write_pending_queue/entry.h"
 #include "write_pending_queue/pool.h"
 

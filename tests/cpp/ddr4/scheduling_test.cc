@@ -94,7 +94,7 @@ TEST(Ddr4Mapping, EveryRowHoldsARowsWorthOfBlocks) {
                                        with("ddr4.row_size", 256 * blocks_per_row));
     std::map<std::pair<size_t, uint64_t>, uint64_t> filled;
     for (uint64_t block = 0; block < blocks_per_row * 128 * 20; ++block) {
-      const nvm::ddr4::Location location = geometry.locate({block});
+      const BankRow location = geometry.locate({block});
       ++filled[{location.bank, location.row}];
     }
     for (const auto& [place, blocks] : filled) ASSERT_EQ(blocks, blocks_per_row);

@@ -4,25 +4,65 @@
 
 #include "nvm/ddr4/request_queues.h"
 #include "nvm/ddr4/scheduler.h"
+#include "nvm/ddr4/statistics.h"
 
 namespace secnvm::nvm::ddr4 {
 
 class Controller {
  public:
-  Controller(const Settings& settings, Statistics& statistics);
+  Controller(const Settings& settings, Statistics& statistics)
+      : geometry_(settings),
+        timings_(settings),
+        statistics_(statistics),
+        queues_(settings, geometry_.banks(), statistics),
+        scheduler_(settings, geometry_, timings_, statistics),
+        next_(scheduler_.next()) {}
 
   // Every command before `now` must have been issued.
-  void add(Ticket ticket, BlockNumber block, bool is_write, Time now);
+  void add(Ticket ticket, BlockNumber block, bool is_write, Time now) {
+    ensure(next_.command.at >= now, "DDR4 has caught up before it takes a request");
+    queues_.add({ticket, geometry_.locate(block), is_write, now});
+    release_and_plan(now);
+  }
+
   // Issues the next command, if it comes before `limit`.
-  std::optional<Issued> issue_before(Time limit);
+  std::optional<Issued> issue_before(Time limit) {
+    while (queues_.deadline() < limit && queues_.deadline() <= next_.command.at) {
+      release_and_plan(queues_.deadline());
+    }
+    if (next_.command.at >= limit) return {};
+    while (queues_.empty() && scheduler_.skip_refreshes(next_.command, limit)) {
+      next_ = scheduler_.next();
+    }
+    const Issued issued = scheduler_.issue(next_);
+    if (issued.finished) retire(*issued.finished, issued.data_ends);
+    release_and_plan(issued.command.at);
+    return issued;
+  }
+
   // No data of a command yet to be issued ends before this. `never` if no request waits.
-  [[nodiscard]] Time earliest_answer() const;
+  [[nodiscard]] Time earliest_answer() const {
+    if (queues_.empty()) return never;
+    return std::min(next_.command.at, queues_.deadline()) + std::min(timings_.cl, timings_.cwl) +
+           timings_.burst;
+  }
 
   void serialize(Archive& archive) { archive(queues_, scheduler_, next_); }
 
  private:
-  void release_and_plan(Time now);
-  void retire(const Request& request, Time data_ends);
+  void release_and_plan(Time now) {
+    while (const std::optional<Request> request = queues_.release(now)) {
+      scheduler_.add(*request, now);
+    }
+    next_ = scheduler_.next();
+  }
+
+  void retire(const Request& request, Time data_ends) {
+    queues_.retire(request);
+    if (request.is_write) return;
+    statistics_.add(reads_served);
+    statistics_.add(read_time, data_ends - request.arrival);
+  }
 
   Geometry geometry_;
   Timings timings_;

@@ -3,7 +3,7 @@
 
 #include <tuple>
 
-#include "nvm/ddr4/proposal.h"
+#include "nvm/ddr4/command.h"
 
 namespace secnvm::nvm::ddr4 {
 

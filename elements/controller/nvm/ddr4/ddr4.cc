@@ -5,7 +5,6 @@
 #include "kernel/unit_type.h"
 #include "nvm/contents.h"
 #include "nvm/ddr4/controller.h"
-#include "nvm/ddr4/parameters.h"
 #include "nvm/parameters.h"
 #include "nvm/pending_answers.h"
 #include "nvm/timing_choice.h"

@@ -7,7 +7,7 @@ namespace secnvm::nvm::ddr4 {
 
 struct Request {
   Ticket ticket = 0;
-  Location location;
+  BankRow location;
   bool is_write = false;
   Time arrival{};
 };

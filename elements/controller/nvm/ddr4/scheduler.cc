@@ -91,7 +91,7 @@ Proposal Scheduler::propose_for_request(size_t bank) const {
   const std::optional<uint64_t> open_row = chips_.open_row(bank);
   const size_t place = queues_[bank].choose(open_row, row_hit_cap_);
   const BankQueue::Entry& entry = queues_[bank][place];
-  const Location location = entry.request.location;
+  const BankRow location = entry.request.location;
   if (open_row == location.row) {
     return {timed(entry.request.is_write ? Kind::write : Kind::read, location), Purpose::transfer,
             entry.turn, place};
@@ -100,7 +100,7 @@ Proposal Scheduler::propose_for_request(size_t bank) const {
           entry.turn, place};
 }
 
-Command Scheduler::timed(Kind kind, Location location, Time wanted) const {
+Command Scheduler::timed(Kind kind, BankRow location, Time wanted) const {
   return {kind, location, std::max({chips_.earliest(kind, location.bank), wanted, present_})};
 }
 

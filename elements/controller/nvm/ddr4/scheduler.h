@@ -4,7 +4,6 @@
 
 #include "nvm/ddr4/bank_queue.h"
 #include "nvm/ddr4/chips.h"
-#include "nvm/ddr4/proposal.h"
 
 namespace secnvm::nvm::ddr4 {
 
@@ -36,7 +35,7 @@ class Scheduler {
  private:
   [[nodiscard]] Proposal propose_for(size_t bank) const;
   [[nodiscard]] Proposal propose_for_request(size_t bank) const;
-  [[nodiscard]] Command timed(Command::Kind kind, Location location, Time wanted = {}) const;
+  [[nodiscard]] Command timed(Command::Kind kind, BankRow location, Time wanted = {}) const;
   void begin_request(const Proposal& proposal);
 
   Geometry geometry_;
