@@ -53,7 +53,7 @@ class UnitLog final : public Observer {
   }
 
   void serialize(Archive& archive) override {
-    archive(file_, created_, bytes_, origin_, stopped_, slices_, open_);
+    archive(file_, bytes_, origin_, stopped_, slices_, open_);
   }
 
  private:
@@ -61,12 +61,8 @@ class UnitLog final : public Observer {
     const Phase* phase = std::get_if<Phase>(&message);
     if (phase != nullptr && *phase == Phase::measure && !origin_) origin_ = now;
     if (!std::holds_alternative<Gather>(message)) return;
-    create();
+    file_.create(log_format);
     file_.flush();
-  }
-
-  void create() {
-    if (!std::exchange(created_, true)) file_.create(log_format);
   }
 
   bool shows(Time now) {
@@ -88,7 +84,7 @@ class UnitLog final : public Observer {
   void log(Time now, const std::string& words) {
     const std::string line =
         std::to_string((now - required(origin_)).count()) + '\t' + words + '\n';
-    create();
+    file_.create(log_format);
     file_.bytes(line.data(), line.size());
     bytes_ += line.size();
   }
@@ -98,7 +94,6 @@ class UnitLog final : public Observer {
   const uint64_t most_bytes_;
 
   RecordWriter file_;
-  bool created_ = false;
   uint64_t bytes_ = 0;
   std::optional<Time> origin_;  // Of the log's times.
   bool stopped_ = false;
