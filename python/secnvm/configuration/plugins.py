@@ -16,7 +16,7 @@ Files = File | Iterable[File]
 
 VARIABLE = "SECNVM_PLUGINS"
 _REFUSED = 2
-_CATALOG_START = '{"format": '  # A plug-in may print before it, or after.
+_CATALOG_START = '{"block_kinds": '  # Its first member. A plug-in may print before, or after.
 
 # Each file, with the contents that were loaded.
 _loaded: dict[str, bytes] = {}
