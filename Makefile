@@ -47,6 +47,7 @@ build: .venv/package.stamp | tools
 	@$(CONFIGURE) -B build -DSECNVM_TESTS=$(WITH_TESTS) -DSECNVM_STOCK_ELEMENTS=$(WITH_STOCK) \
 		-DSECNVM_RECORDER=$(WITH_STOCK)
 	@cmake --build build --parallel $(JOBS) --target secnvm_package
+	@rm -rf python/secnvm/include
 	@cmake --install build --prefix "$(CURDIR)/python" >/dev/null
 	@$(BIN)/python -m compileall -q python/secnvm
 

@@ -54,17 +54,13 @@ size_t Scheme::metadata_per_write() const {
   return blocks + (recovery_aid ? tracked_per_write() : 0);
 }
 
-// The recovery aid adds its records of the block and of its parent.
-size_t Scheme::blocks_per_write_back() const {
-  return footprint.blocks_per_rewrite + (recovery_aid ? 2 : 0);
-}
-
 size_t Scheme::largest_commit() const {
-  return std::max(1 + metadata_per_write(), blocks_per_write_back());
+  return std::max(1 + metadata_per_write(), most_metadata_in_a_commit());
 }
 
+// To a write-back, the recovery aid adds its records of the block and of its parent.
 size_t Scheme::most_metadata_in_a_commit() const {
-  return std::max(metadata_per_write(), blocks_per_write_back());
+  return std::max(metadata_per_write(), footprint.blocks_per_rewrite + (recovery_aid ? 2 : 0));
 }
 
 BlockWrite Scheme::unpacked(BlockNumber block, const Block& stored, const Tags& tags) const {

@@ -110,7 +110,6 @@ class Scheme {
   void refuse_senseless_mix(const Settings& settings) const;  // In mixes.cc.
   [[nodiscard]] LayoutShape shape() const;
   [[nodiscard]] size_t metadata_per_write() const;
-  [[nodiscard]] size_t blocks_per_write_back() const;
 };
 
 // Every section that a Scheme reads, and then the unit's own.

@@ -30,9 +30,7 @@ class StaticForest final : public TreeProtocol {
 
   // A node becomes a root with the first write below it, so a machine of any size starts at once.
   void requested(BlockNumber counters, bool is_write, Chip& chip) override {
-    auto [level, index] = scheme_.layout.position_of(counters);
-    for (; level < level_; ++level) index /= scheme_.layout.arity();
-    const BlockNumber root = scheme_.layout.block_at({level, index});
+    const BlockNumber root = scheme_.layout.block_at(scheme_.layout.ancestor_at(level_, counters));
     if (!is_write || is_inner_root(root, chip.registers())) return;
     if (asked_for_.insert(root).second) chip.rewrite(root, {});
   }

@@ -10,28 +10,32 @@ constexpr uint64_t ring_blocks = 4;
 const BlockKind ring = declare_block_kind(16, {"ring", "Blocks of the ring"});
 const Register logged = declare_registers(64, "ring's head");
 
-const Flag skips_ring{policy_section, "ring.skips", "false", "A fault: the ring is not written."};
+const Text fault{policy_section, "ring.fault", "", "What it leaves out: record, path or room."};
 const Statistic evictions_heard =
     policy_section.sum("ring.evictions", "blocks", "Evictions that the protocol heard of.");
 
 class Logging final : public TreeProtocol {
  public:
   Logging(const Settings& settings, const Scheme& scheme)
-      : TreeProtocol(scheme), skips_(skips_ring(settings)) {}
+      : TreeProtocol(scheme), fault_(fault(settings)) {}
 
   [[nodiscard]] Footprint footprint() const override {
     Footprint footprint = TreeProtocol::footprint();
-    ++footprint.blocks_per_write;
+    if (fault_ != "room") ++footprint.blocks_per_write;
     footprint.regions.push_back({ring, ring_blocks});
     footprint.non_volatile_bytes["ring's head"] = sizeof(uint64_t);
     return footprint;
+  }
+
+  [[nodiscard]] Path path_of_write(BlockNumber counters, const Chip& chip) const override {
+    return fault_ == "path" ? Path{1, 1} : TreeProtocol::path_of_write(counters, chip);
   }
 
   void written(BlockNumber counters, Sealing& sealing) override {
     TreeProtocol::written(counters, sealing);
     const uint64_t number = sealing.chip().registers().read(logged) + 1;
     sealing.set(logged, number);
-    if (!skips_) sealing.write(place_of(number), record_of(number));
+    if (fault_ != "record") sealing.write(place_of(number), record_of(number));
   }
 
   void evicted(BlockNumber /*block*/, bool /*dirty*/, Chip& /*chip*/) override {
@@ -56,7 +60,7 @@ class Logging final : public TreeProtocol {
     return record;
   }
 
-  const bool skips_;
+  const std::string fault_;
   const Tally tally_;
 };
 

@@ -387,10 +387,23 @@ def test_a_protocol_has_its_own_kind_of_block_and_hears_of_evictions(with_all):
 
 @pytest.mark.parametrize(("skips", "status"), [(False, 0), (True, 1)])
 def test_a_protocols_region_and_register_survive_a_crash(with_all, skips, status):
-    settings = options(RING | {"ring.skips": skips, "cores": 1})
+    settings = options(RING | {"ring.fault": "record" * skips, "cores": 1})
     done = command("crash", "--scheme=triad", "--points=40", *settings, env=with_all)
     assert (done.returncode, done.stderr) == (status, "")
     assert ("the ring does not end at its head" in " ".join(done.stdout.split())) == skips
+
+
+@pytest.mark.parametrize(("fault", "rule"), [("path", "of the Path"), ("room", "footprint()")])
+def test_a_protocol_that_breaks_a_rule_is_stopped_and_told_which(with_all, fault, rule):
+    settings = options(STORES | RING | {"ring.fault": fault})
+    done = command("run", "--scheme=triad", *settings, env=with_all)
+    assert done.returncode == 3
+    assert rule in done.stderr
+
+
+def test_a_protocol_is_refused_on_a_tree_without_digests(with_all):
+    message = refusal("run", "--scheme=sit-lazy", *options(RING), env=with_all)
+    assert "hold no digests" in message
 
 
 def test_amnt_works_alike_from_outside_the_tree(with_all):

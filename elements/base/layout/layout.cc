@@ -72,12 +72,6 @@ std::vector<BlockNumber> Layout::children_of(BlockNumber node) const {
   return children;
 }
 
-uint64_t Layout::root_index(BlockNumber block) const {
-  TreePosition position = position_of(block);
-  while (++position.level < levels()) position.index = position.index / arity_;
-  return position.index;
-}
-
 std::string Layout::describe(BlockNumber block) const {
   const auto address = [&](BlockNumber data) {
     return hexadecimal(addresses_.address_of(channel_, data).value);

@@ -128,8 +128,16 @@ class Layout {
   }
   // Of a node, in the order of its slots.
   [[nodiscard]] std::vector<BlockNumber> children_of(BlockNumber node) const;
+  // Itself, if it is no lower than that.
+  [[nodiscard]] TreePosition ancestor_at(unsigned level, BlockNumber block) const {
+    TreePosition at = position_of(block);
+    while (at.level < level) at = {at.level + 1, at.index / arity_};
+    return at;
+  }
   // Which word of the root is above it.
-  [[nodiscard]] uint64_t root_index(BlockNumber block) const;
+  [[nodiscard]] uint64_t root_index(BlockNumber block) const {
+    return ancestor_at(levels() - 1, block).index;
+  }
 
   // For messages: "tree node 5 of level 2".
   [[nodiscard]] std::string describe(BlockNumber block) const;

@@ -14,7 +14,9 @@ namespace secnvm::tree_updater {
 class NodeOverflows {
  public:
   NodeOverflows(Outlet unit, const Settings& settings)
-      : unit_(unit), window_(reencryption_window(settings)) {}
+      : unit_(unit),
+        window_(reencryption_window(settings)),
+        covers_queue_(window_covers_queue(settings)) {}
 
   [[nodiscard]] bool has_place() const { return has_place_; }
   void await_place(Ticket write_back) {
@@ -48,6 +50,11 @@ class NodeOverflows {
     unit_.send(engine_port, OverflowPlace::returned);
     return {};
   }
+  // Whether the child may leave the window now. Otherwise it may when a WriteWatch comes back.
+  [[nodiscard]] bool committed(Ticket overflow, BlockNumber child) const {
+    if (covers_queue_) unit_.send(queue_port, WriteWatch{overflow, child});
+    return !covers_queue_;
+  }
   void leave_window(Ticket overflow) { --overflows_.at(overflow).in_flight; }
 
   void serialize(Archive& archive) { archive(overflows_, waiting_, has_place_); }
@@ -62,6 +69,7 @@ class NodeOverflows {
 
   Outlet unit_;
   const uint64_t window_;
+  const bool covers_queue_;
 
   std::unordered_map<Ticket, Overflow> overflows_;
   std::vector<Ticket> waiting_;

@@ -2,6 +2,12 @@
 
 namespace secnvm::tree_updater {
 
+Resident& Seal::held(BlockNumber block) {
+  ensure(std::find(job_.held.begin(), job_.held.end(), block) != job_.held.end(),
+         "a tree protocol changes only the nodes of the Path that it gave for the work");
+  return store_.at(block);
+}
+
 bool Seal::install(const MetadataChange& change, const Block& contents, Persistence& persistence) {
   Resident& resident = store_.at(change.block);
   // Re-encryption changes the counter block once, and not again with each of the page's blocks.
@@ -47,7 +53,7 @@ std::optional<BlockNumber> Seal::update_parent(BlockNumber child) {
     set(root_word_for(child, layout_), digest);
     return {};
   }
-  Block& parent = store_.contents(slot->block);
+  Block& parent = held(slot->block).contents;
   // Recovery takes a node for dirty exactly when it differs from its copy in NVM.
   if (scheme_.tree->entry(*slot, parent) == digest) return {};
   scheme_.digests->set_entry(parent, slot->index, digest);
@@ -55,15 +61,14 @@ std::optional<BlockNumber> Seal::update_parent(BlockNumber child) {
 }
 
 void Seal::write_through(BlockNumber block) {
-  Resident& resident = store_.at(block);
+  Resident& resident = held(block);
   write(block, resident.contents);
   store_.set_dirty(block, resident, false);
 }
 
 void Seal::keep_dirty(BlockNumber node) {
-  Resident& resident = store_.at(node);
-  store_.set_dirty(node, resident, true);
-  record_stale(node, resident.contents);
+  store_.mark_dirty(node);
+  record_stale(node, store_.contents(node));
 }
 
 void Seal::record_stale(BlockNumber node, const Block& covered) {
@@ -71,7 +76,7 @@ void Seal::record_stale(BlockNumber node, const Block& covered) {
 }
 
 void Seal::make_inner_root(BlockNumber node) {
-  ensure(scheme_.footprint.has_inner_roots && !store_.is_dirty(node),
+  ensure(scheme_.footprint.has_inner_roots && !held(node).dirty,
          "an inner root is declared in the protocol's footprint, and made of a clean node");
   set(inner_root_marks + node.value, 1);
   Slot slot{node, 0};
@@ -86,7 +91,7 @@ void Seal::end_inner_root(BlockNumber node) {
   size_t index = 0;
   for (const BlockNumber child : layout_.children_of(node)) {
     const Register word = root_word_for(child, layout_);
-    scheme_.digests->set_entry(store_.contents(node), index++, store_.registers().read(word));
+    scheme_.digests->set_entry(held(node).contents, index++, store_.registers().read(word));
     set(word, 0);
   }
 }

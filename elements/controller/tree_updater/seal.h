@@ -2,13 +2,15 @@
 // it.
 #pragma once
 
+#include "tree_updater/job.h"
 #include "tree_updater/metadata_store.h"
 
 namespace secnvm::tree_updater {
 
 class Seal final : public Sealing {
  public:
-  Seal(const Scheme& scheme, MetadataStore& store) : scheme_(scheme), store_(store) {}
+  Seal(const Scheme& scheme, MetadataStore& store, const Job& job)
+      : scheme_(scheme), store_(store), job_(job) {}
 
   // Gives a counter block or a MAC block its new contents. Tells whether that turned it dirty.
   bool install(const MetadataChange& change, const Block& contents, Persistence& persistence);
@@ -31,9 +33,12 @@ class Seal final : public Sealing {
   std::optional<std::vector<BlockNumber>> to_sign;
 
  private:
+  Resident& held(BlockNumber block);
+
   const Scheme& scheme_;
   const Layout& layout_ = scheme_.layout;
   MetadataStore& store_;
+  const Job& job_;
 };
 
 }  // namespace secnvm::tree_updater

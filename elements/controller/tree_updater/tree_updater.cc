@@ -21,7 +21,6 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
   explicit TreeUpdater(const Settings& settings)
       : settings_(settings),
         scheme_(settings),
-        window_covers_queue_(window_covers_queue(settings)),
         flushes_at_end_(scheme_.counters && flush_at_end(settings)),
         boot_image_(boot_image(settings)) {
     if (scheme_.has_pub()) pub_.emplace(scheme_, store_);
@@ -90,14 +89,13 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
     Job& job = jobs_.at(ticket);
     slices().resume(job.work(ticket));
     if (job.kind == Job::Kind::write_back) return seal_write_back(ticket);
-    Seal seal(scheme_, store_);
+    Seal seal(scheme_, store_, job);
     seal.commit.ticket = ticket;
-    if (job.kind != Job::Kind::write) return seal_rewrite(ticket, job, seal);
-    if (job.blocks_sealed) {
-      update_tree(job, seal);
-      return send_down(job, seal);
-    }
-    seal_write(job, seal);
+    if (job.kind == Job::Kind::write && !job.blocks_sealed) return seal_write(job, seal);
+    // A root that follows its blocks, or a rewrite, which may find nothing to do.
+    update_tree(job, seal);
+    const bool is_empty = seal.commit.blocks.empty() && seal.commit.registers.empty();
+    is_empty && !job.persist ? finish_job(ticket) : send_down(job, seal);
   }
 
   void seal_write(Job& job, Seal& seal) {
@@ -167,6 +165,8 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
 
   void complete(Job& job, Seal& seal) {
     seal.complete();
+    ensure(seal.commit.blocks.size() <= largest_commit_,
+           "no commit is larger than its tree protocol's footprint() says");
     seal.commit.inside_epoch = queue_.inside_epoch();
     job.sealed = seal.commit.ticket.has_value();
     if (!scheme_.recovery_aid) return;
@@ -185,9 +185,8 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
     if (job.persist) send(engine_port, CommitAck{job.client, count_latency(ticket, job)});
     slices().end(job.work(ticket));
     for (const BlockNumber block : job.held) store_.release(block);
-    if (job.kind == Job::Kind::resigning) {
-      window_covers_queue_ ? send(queue_port, WriteWatch{job.client, job.block})
-                           : child_signed(job.client);
+    if (job.kind == Job::Kind::resigning && overflows_.committed(job.client, job.block)) {
+      child_signed(job.client);
     }
     jobs_.erase(ticket);
   }
@@ -259,7 +258,7 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
         protocol_.overflows_parent(job.block, store_)) {
       return overflows_.await_place(ticket);
     }
-    Seal seal(scheme_, store_);
+    Seal seal(scheme_, store_, job);
     seal.commit.ticket = ticket;
     seal.write_back(job.block);
     update_tree(job, seal);
@@ -273,12 +272,6 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
     const Ticket ticket = start_job(Job::Kind::rewrite, node);
     hold_path(ticket, jobs_.at(ticket), node, path);
     queue_.add_rewrite(ticket);
-  }
-
-  void seal_rewrite(Ticket ticket, Job& job, Seal& seal) {
-    update_tree(job, seal);
-    const bool is_empty = seal.commit.blocks.empty() && seal.commit.registers.empty();
-    is_empty ? finish_job(ticket) : send_down(job, seal);
   }
 
   void start_resignings(Ticket overflow) {
@@ -377,7 +370,6 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
   const Layout& layout_ = scheme_.layout;
   TreeProtocol& protocol_ = *scheme_.protocol;
   const size_t largest_commit_ = scheme_.largest_commit();
-  const bool window_covers_queue_;
   const bool flushes_at_end_;
   const DurableImage boot_image_;
 

@@ -101,9 +101,7 @@ class Amnt final : public TreeProtocol {
 
  private:
   [[nodiscard]] BlockNumber subtree_of(BlockNumber block) const {
-    auto [level, index] = scheme_.layout.position_of(block);
-    for (; level < level_; ++level) index /= scheme_.layout.arity();
-    return scheme_.layout.block_at({level, index});
+    return scheme_.layout.block_at(scheme_.layout.ancestor_at(level_, block));
   }
 
   // During a move all writes go through, so that no node turns dirty behind it.

@@ -18,7 +18,7 @@ const Count forest_interval{
 const Count forest_threshold{
     policy_section, "bmf.threshold",
     "16",           "0",
-    "1000000",      "The count of writes above which the forest's hottest root is pruned."};
+    "1000000",      "The count of accesses above which the forest's hottest root is pruned."};
 const Statistic forest_prunes =
     policy_section.sum("bmf.prunes", "events", "Nodes that joined the forest's set of roots.");
 const Statistic forest_merges =
@@ -41,7 +41,7 @@ class DynamicForest final : public TreeProtocol {
     footprint.has_inner_roots = true;
     footprint.leaves_nodes_dirty = false;
     footprint.non_volatile_bytes["roots"] += (max_roots_ - 1) * inner_root_bytes(layout);
-    footprint.volatile_bytes["counts of writes"] = max_roots_ * (1 + layout.arity());
+    footprint.volatile_bytes["counts of accesses"] = max_roots_ * (1 + layout.arity());
     return footprint;
   }
 
@@ -55,14 +55,14 @@ class DynamicForest final : public TreeProtocol {
 
   // Pruning and merging
 
-  void requested(BlockNumber counters, bool is_write, Chip& chip) override {
-    if (is_write) count_write(counters, chip);
+  void requested(BlockNumber counters, bool /*is_write*/, Chip& chip) override {
+    count_access(counters, chip);
     if (++requests_ < interval_) return;
     requests_ = 0;
     if (!joining_) prune_hottest(chip);
     for (auto& [node, root] : roots_) {
-      root.writes /= 2;
-      for (auto& [child, writes] : root.children) writes /= 2;
+      root.accesses /= 2;
+      for (auto& [child, accesses] : root.children) accesses /= 2;
     }
   }
 
@@ -76,10 +76,10 @@ class DynamicForest final : public TreeProtocol {
     }
     sealing.make_inner_root(node);
     joining_.reset();
-    // The writes through it no longer reach the root above.
+    // The accesses through it no longer reach the root above.
     Root& above = roots_.at(root_above(node, sealing.chip()).first);
-    const uint64_t writes = roots_[node].writes = std::exchange(above.children[node], 0);
-    above.writes -= std::min(above.writes, writes);
+    const uint64_t accesses = roots_[node].accesses = std::exchange(above.children[node], 0);
+    above.accesses -= std::min(above.accesses, accesses);
     tally_.add(forest_prunes);
     prune_.fire();
   }
@@ -96,10 +96,10 @@ class DynamicForest final : public TreeProtocol {
 
  private:
   struct Root {
-    uint64_t writes = 0;
-    std::map<BlockNumber, uint64_t> children;  // The writes through each that could be a root.
+    uint64_t accesses = 0;
+    std::map<BlockNumber, uint64_t> children;  // The accesses through each that could be a root.
 
-    void serialize(Archive& archive) { archive(writes, children); }
+    void serialize(Archive& archive) { archive(accesses, children); }
   };
 
   // With its child on the way there.
@@ -110,24 +110,24 @@ class DynamicForest final : public TreeProtocol {
     return {root ? root->block : true_root_, block};
   }
 
-  void count_write(BlockNumber counters, const Chip& chip) {
+  void count_access(BlockNumber counters, const Chip& chip) {
     const auto [node, child] = root_above(counters, chip);
     Root& root = roots_.at(node);
-    ++root.writes;
+    ++root.accesses;
     if (child != counters) ++root.children[child];
   }
 
   void prune_hottest(Chip& chip) {
     const Root* hottest = nullptr;
     for (const auto& [node, root] : roots_) {
-      const uint64_t to_beat = hottest != nullptr ? hottest->writes : threshold_;
-      if (root.writes > to_beat && !root.children.empty()) hottest = &root;
+      const uint64_t to_beat = hottest != nullptr ? hottest->accesses : threshold_;
+      if (root.accesses > to_beat && !root.children.empty()) hottest = &root;
     }
     if (hottest == nullptr) return;
-    const auto [child, writes] =
+    const auto [child, accesses] =
         *std::max_element(hottest->children.begin(), hottest->children.end(),
                           [](auto& a, auto& b) { return a.second < b.second; });
-    if (writes == 0) return;
+    if (accesses == 0) return;
     if (roots_.size() >= max_roots_) merge_coldest(chip);
     joining_ = child;
     chip.rewrite(child, {});
@@ -136,7 +136,7 @@ class DynamicForest final : public TreeProtocol {
   void merge_coldest(Chip& chip) {
     const BlockNumber coldest =
         std::min_element(roots_.begin(), roots_.find(true_root_), [](auto& a, auto& b) {
-          return a.second.writes < b.second.writes;
+          return a.second.accesses < b.second.accesses;
         })->first;
     merging_ = coldest;
     chip.rewrite(coldest, path_to_root(coldest, chip));
@@ -161,7 +161,7 @@ const bool registered =
     strain(forest_roots, "4") && strain(forest_interval, "4") && strain(forest_threshold, "1") &&
     reach_axis.add<ReachOf<DynamicForest>>("dynamic-forest",
                                            "A write persists its branch up to one of a set of "
-                                           "on-chip roots, which follows the writes.");
+                                           "on-chip roots, which follows the accesses.");
 
 }  // namespace
 }  // namespace secnvm

@@ -11,4 +11,8 @@ std::unique_ptr<TreeProtocol> Reach::protocol(const Settings& settings,
   return std::make_unique<TreeProtocol>(scheme);
 }
 
+void require_digests(const Settings& settings, const Scheme& scheme) {
+  if (!scheme.can_rebuild_tree()) reach_axis.refuse(settings, "this tree's nodes hold no digests");
+}
+
 }  // namespace secnvm

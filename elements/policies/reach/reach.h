@@ -30,6 +30,9 @@ class Reach {
   [[nodiscard]] virtual bool is_forest() const { return false; }
 };
 
+// Refuses a tree whose entries count writes, and so have no digests for a protocol to climb with.
+void require_digests(const Settings& settings, const Scheme& scheme);
+
 // A reach that leaves all to its protocol, whose writes go on until a register vouches for them.
 template <class Protocol>
 class ReachOf final : public Reach {
@@ -40,6 +43,7 @@ class ReachOf final : public Reach {
   }
   [[nodiscard]] std::unique_ptr<TreeProtocol> protocol(const Settings& settings,
                                                        const Scheme& scheme) const override {
+    require_digests(settings, scheme);
     return std::make_unique<Protocol>(settings, scheme);
   }
 };

@@ -101,7 +101,7 @@ void TreeProtocol::rejoin_tree(BlockNumber inner_root, Sealing& sealing) {
 
 void TreeProtocol::require_plain_hash_tree(const Settings& settings) const {
   if (scheme_.layout.levels() == 1) reach_axis.refuse(settings, "this tree has no nodes");
-  if (scheme_.can_rebuild_tree() && scheme_.tree->signer() == nullptr && !scheme_.recovery_aid &&
+  if (scheme_.tree->signer() == nullptr && !scheme_.recovery_aid &&
       !scheme_.grouping->root_follows() && tree_write_through(settings) == 0) {
     return;
   }

@@ -41,7 +41,7 @@ class TreeProtocol {
   [[nodiscard]] virtual Contract contract() const;
   // On a fresh copy, once they have. Gives the nodes that are to be on chip, dirty, afterwards.
   virtual DirtyNodes recover(RecoveryWorkspace& workspace) const;
-  // Takes over a recovered image, before the machine starts on it.
+  // Takes over a recovered image. Without a recovery aid, it must restore any such nodes itself.
   virtual void resume(RecoveryWorkspace& workspace, Chip& chip);
 
   // A read or a write of data has come for this counter block. A re-encryption is neither.

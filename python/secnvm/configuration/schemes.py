@@ -110,7 +110,7 @@ SCHEMES = {
         _VERIFIED | _WRITTEN_THROUGH | {"policy.reach": "amnt"},
     ),
     "bmf": Preset(
-        "A write persists its branch up to one of a set of on-chip roots that follow the writes.",
+        "A write persists its branch up to one of a set of on-chip roots that adapts to the load.",
         "Bonsai Merkle Forests (MICRO 2021), in this project's reading",
         _VERIFIED | _WRITTEN_THROUGH | {"policy.reach": "dynamic-forest"},
     ),

@@ -96,13 +96,13 @@ TEST(DynamicForest, EachIntervalBringsARootOneLevelNearerToTheWrites) {
   }
 }
 
-TEST(DynamicForest, NoRootIsPrunedAtOrBelowTheThreshold) {
-  const auto after = [](uint64_t writes) {
-    return roots_after(bmf + small_tree,
-                       writes_to(0, writes) + one_at_a_time(sweep(read, 32 - writes)));
+TEST(DynamicForest, ReadsCountTooAndNoRootIsPrunedAtTheThreshold) {
+  const auto after = [](uint64_t threshold) {
+    return roots_after(bmf + small_tree + with("bmf.threshold", threshold),
+                       one_at_a_time(sweep(read, 32)));
   };
-  EXPECT_EQ(after(16), Positions{});
-  EXPECT_EQ(after(17), (Positions{{3, 0}}));
+  EXPECT_EQ(after(32), Positions{});
+  EXPECT_EQ(after(31), (Positions{{3, 0}}));
 }
 
 TEST(DynamicForest, AFullSetMergesItsColdRootsAsTheHotRegionMoves) {

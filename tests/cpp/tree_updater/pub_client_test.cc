@@ -29,8 +29,7 @@ TEST(PubClient, TellsHowTheCopyOnChipStandsTowardsAnUpdate) {
   EXPECT_EQ(state(5, 1), (std::array{false, false, false, false}));
 
   const Slot slot = bench.scheme.layout.counter_of({5});
-  bench.bring(slot.block);
-  tree_updater::Seal(bench.scheme, bench.store)
+  tree_updater::Seal(bench.scheme, bench.store, bench.holding(slot.block))
       .install({slot.block, slot.index, 1},
                bench.scheme.counters->incremented(slot, bench.blank()).counters,
                *bench.scheme.counter_persistence);

@@ -9,7 +9,8 @@ using tree_updater::Seal;
 
 // Changes a counter block as a write does.
 Commit sealed_write(StoreBench& bench, BlockNumber counters, size_t step) {
-  Seal seal(bench.scheme, bench.store);
+  const tree_updater::Job job = bench.holding(counters);
+  Seal seal(bench.scheme, bench.store, job);
   seal.install({counters, 0, step}, value_of_step(step, bench.blank().size()),
                *bench.scheme.counter_persistence);
   bench.scheme.protocol->written(counters, seal);
@@ -18,7 +19,6 @@ Commit sealed_write(StoreBench& bench, BlockNumber counters, size_t step) {
 
 TEST(Seal, ACommitHasTheLevelsThatAreWrittenThroughAndTheOthersTurnDirty) {
   StoreBench bench(triad);
-  bench.bring(bench.at(0, 0));
   const Commit commit = sealed_write(bench, bench.at(0, 0), 1);
   ASSERT_EQ(commit.blocks.size(), 2U);
   EXPECT_EQ(commit.blocks[1].block, bench.at(1, 0));
@@ -34,12 +34,12 @@ TEST(Seal, AnUpdateStopsAtAnInnerRootWhichThenComesBackUpToDate) {
   StoreBench bench(bmf);
   const BlockNumber counters = bench.at(0, 3);
   const BlockNumber node = bench.at(1, 0);
-  bench.bring(counters);
-  Seal(bench.scheme, bench.store).make_inner_root(node);
+  const tree_updater::Job job = bench.holding(node);
+  Seal(bench.scheme, bench.store, job).make_inner_root(node);
   EXPECT_EQ(sealed_write(bench, counters, 1).blocks.size(), 1U);
   EXPECT_TRUE(bench.store.contents(node).is_zero());
 
-  Seal(bench.scheme, bench.store).end_inner_root(node);
+  Seal(bench.scheme, bench.store, job).end_inner_root(node);
   EXPECT_EQ(bench.scheme.tree->entry({node, 3}, bench.store.contents(node)),
             bench.scheme.digest(counters, bench.store.contents(counters)));
   EXPECT_EQ(sealed_write(bench, counters, 2).blocks.size(), 4U);

@@ -4,6 +4,7 @@
 #include "journal/journal.h"
 #include "support/machines.h"
 #include "tree_updater/declarations.h"
+#include "tree_updater/job.h"
 #include "tree_updater/metadata_store.h"
 
 namespace secnvm::test {
@@ -76,6 +77,16 @@ struct StoreBench final : tree_updater::MetadataStore::Client {
   void bring(BlockNumber block) {
     hold(block);
     for (const BlockNumber wanted : answer_lookups()) arrive(wanted, blank());
+  }
+  // A job that holds this block and all above it.
+  tree_updater::Job holding(BlockNumber block) {
+    bring(block);
+    tree_updater::Job job;
+    job.held.push_back(block);
+    while (const std::optional<Slot> parent = scheme.layout.parent_of(block)) {
+      job.held.push_back(block = parent->block);
+    }
+    return job;
   }
   [[nodiscard]] Block blank() const { return Block(scheme.layout.block_bytes()); }
   [[nodiscard]] BlockNumber at(unsigned level, uint64_t index) const {
