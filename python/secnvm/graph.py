@@ -123,6 +123,7 @@ def add_channel(graph: Graph, config: Config, channel: int, bus_tap: str | None 
     engine = add("engine", "EncryptionEngine")
     updater = add("tree_updater", "TreeUpdater")
     cache = add("metadata_cache", "MetadataCache")
+    buffer = add("pub", "PartialUpdateBuffer") if has_pub(config) else None
     queue = add("wpq", "WritePendingQueue")
     nvm = add("nvm", OWN_DEVICES.get(nvm_timing(config), "StockNvm"))
     graph.link((engine, "tree_updater"), (updater, "engine"))
@@ -132,8 +133,7 @@ def add_channel(graph: Graph, config: Config, channel: int, bus_tap: str | None 
     graph.link((bus_tap or queue, "nvm"), (nvm, "queue"))
 
     readers = [engine, updater]
-    if has_pub(config):
-        buffer = add("pub", "PartialUpdateBuffer")
+    if buffer:
         graph.link((updater, "lane"), (buffer, "tree_updater"))
         readers.append(buffer)
     graph.link((readers[-1], "lane"), (queue, "lane"))

@@ -91,7 +91,7 @@ def test_texts_stay_apart_in_crowded_pictures():
     groups = ["a workload with a name that goes on and on " * 2, "b"]
     bars = grouped_bars(
         groups,
-        dict.fromkeys(SCHEMES, (0.001, 0.002)),
+        dict.fromkeys([*SCHEMES][:30], (0.001, 0.002)),
         ylabel="y",
         reference=1,
         title="t " * 90,

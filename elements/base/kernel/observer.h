@@ -5,6 +5,7 @@
 #pragma once
 
 #include "kernel/host.h"
+#include "kernel/text.h"
 
 namespace secnvm {
 
@@ -72,8 +73,16 @@ class Slices {
   static std::string word(Time time) { return std::to_string(time.count()); }
   static std::string word(BlockNumber block) { return word(block.value); }
   static std::string word(BlockKind kind) { return name_of(kind); }
-  static std::string word(Address address);
-  static std::string word(const std::vector<BlockWrite>& writes);  // Their kinds.
+  static std::string word(Address address) { return hexadecimal(address.value); }
+  // Their kinds, each once.
+  static std::string word(const std::vector<BlockWrite>& writes) {
+    std::string kinds = " ";
+    for (const BlockWrite& write : writes) {
+      const std::string kind = name_of(write.kind) + ' ';
+      if (kinds.find(' ' + kind) == std::string::npos) kinds += kind;
+    }
+    return kinds.substr(1, kinds.size() - 2);
+  }
 
   Observer* observer_;
   const Host* host_;

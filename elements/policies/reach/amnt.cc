@@ -3,6 +3,7 @@
 // below it dirty. Recovery rebuilds only those. The latest writes elect the subtree.
 #include <set>
 
+#include "kernel/mechanism.h"
 #include "kernel/tally.h"
 #include "policies/tree_rebuild.h"
 

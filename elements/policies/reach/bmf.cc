@@ -1,6 +1,7 @@
 // The dynamic Bonsai Merkle Forest (MICRO 2021). The chip keeps a non-volatile set of roots. A
 // write persists its branch up to the first of them, so a crash loses no node. Pruning a hot root
 // adds its hottest child to the set, and merging a cold one back into the tree makes room for that.
+#include "kernel/mechanism.h"
 #include "kernel/tally.h"
 #include "policies/recovery_workspace.h"
 

@@ -6,6 +6,7 @@
 // child was replayed, and then the entry stays ahead of it for good, even across a crash.
 #include <set>
 
+#include "kernel/mechanism.h"
 #include "kernel/table.h"
 #include "kernel/tally.h"
 #include "policies/tree_reader.h"

@@ -70,18 +70,13 @@ def changed(plan: Plan, changes: Config) -> Plan:
 
 def _candidates(plan: Plan, kept: set[str]) -> Iterator[Config]:
     tried: list[Config] = [{}]
+    unused = () if plan.workload else ("cores", "workload.")  # A trace decides those.
     for step, blocks in _STEPS:
         wanted = _small_sizes(plan.config, _CACHE_BLOCKS | blocks) | step
-        if not plan.workload:
-            wanted = {key: value for key, value in wanted.items() if not _is_of_a_workload(key)}
-        changes = {key: value for key, value in wanted.items() if key not in kept}
+        changes = {k: v for k, v in wanted.items() if k not in kept and not k.startswith(unused)}
         if changes not in tried:
             tried.append(changes)
             yield changes
-
-
-def _is_of_a_workload(key: str) -> bool:
-    return key == "cores" or key.startswith("workload.")
 
 
 def _small_sizes(config: Config, cache_blocks: dict[str, int]) -> Config:

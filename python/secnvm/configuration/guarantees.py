@@ -1,6 +1,7 @@
 """What a mix of policies promises. Only those that promise the same can be ranked fairly."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from typing import NamedTuple
 
 from secnvm.configuration.config import Config
@@ -53,16 +54,8 @@ class Guarantees(NamedTuple):
 def guarantees_of(config: Config) -> Guarantees:
     """From the policies alone: a plug-in's pad, MAC or tree promises what any other does."""
     has = {name: config[f"policy.{name}"] != "none" for name in ("pad", "mac", "tree")}
-    # A tree covers only counters, so without MACs it protects no data.
-    protection = (
-        "nothing"
-        if not has["pad"]
-        else "confidentiality"
-        if not has["mac"]
-        else "freshness"
-        if has["tree"]
-        else "integrity"
-    )
+    # Each counts only with those before it. A tree covers counters, so without MACs no data.
+    protection = PROTECTIONS[-1 - sum(takewhile(bool, has.values()))]
     facts = facts_of(config)
     pins = (has["mac"] and not facts.has_mac_blocks) or config["policy.check_bits"] != "none"
     return Guarantees(protection, facts.contract, pins)

@@ -104,16 +104,6 @@ SCHEMES = {
         "Triad-NVM, in this project's reading",
         _VERIFIED | _WRITTEN_THROUGH | {"policy.reach": "eager", "policy.tree_write_through": "1"},
     ),
-    "amnt": Preset(
-        "A write persists its branch, except in the hottest subtree, whose root is on chip.",
-        "A Midsummer Night's Tree (ASPLOS 2024), in this project's reading",
-        _VERIFIED | _WRITTEN_THROUGH | {"policy.reach": "amnt"},
-    ),
-    "bmf": Preset(
-        "A write persists its branch up to one of a set of on-chip roots that adapts to the load.",
-        "Bonsai Merkle Forests (MICRO 2021), in this project's reading",
-        _VERIFIED | _WRITTEN_THROUGH | {"policy.reach": "dynamic-forest"},
-    ),
     "secpm": Preset(
         "Counters are written through with their data, and the queue drops superseded ones.",
         f"{SECPM_PAPER}, section 3",
@@ -220,5 +210,15 @@ SCHEMES = {
         "Morphable Counters, steered towards values whose AES result is memoized.",
         f"{RMCC_PAPER}, section IV",
         _secure_dram("morphable", 128) | {"policy.pad": "memoized"},
+    ),
+    "amnt": Preset(
+        "A write persists its branch, except in the hottest subtree, whose root is on chip.",
+        "A Midsummer Night's Tree (ASPLOS 2024), in this project's reading",
+        _VERIFIED | _WRITTEN_THROUGH | {"policy.reach": "amnt"},
+    ),
+    "bmf": Preset(
+        "A write persists its branch up to one of a set of on-chip roots that adapts to the load.",
+        "Bonsai Merkle Forests (MICRO 2021), in this project's reading",
+        _VERIFIED | _WRITTEN_THROUGH | {"policy.reach": "dynamic-forest"},
     ),
 }

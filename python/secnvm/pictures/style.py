@@ -77,6 +77,8 @@ class Look:
     @property
     def bar(self) -> dict[str, Any]:
         hatch = _HATCHES[self.number % len(_HATCHES)]
+        if self.number >= 32 and not hatch:  # From here, a plain bar would repeat an earlier one.
+            hatch = "\\" * 3
         return {"facecolor": self.colour, "edgecolor": INK, "hatch": hatch}
 
     @property

@@ -24,18 +24,6 @@ from secnvm.timeline.trace_file import FullError, TraceFile
 
 _FORMAT = 1
 _LOG_KEY = "placement.timeline_log"
-# The types of unit that have tracks, from the top of the picture down.
-_SHOWN = [
-    "CoreGroup",
-    "EncryptionEngine",
-    "TreeUpdater",
-    "MetadataCache",
-    "PartialUpdateBuffer",
-    "WritePendingQueue",
-    "Nvm",
-    "Ddr4",
-    "StockNvm",
-]
 
 
 def execute_with_timeline(plan: Plan, engine: Engine, timeline: TracePath) -> Document:
@@ -68,7 +56,7 @@ def _with_logs(plan: Plan, engine: Engine, folder: Path) -> Graph:
     def logged(unit: Unit) -> Unit:
         # Ariel's cores and caches stand in for a group, and are not units.
         replaced = unit.type == "CoreGroup" and engine.frontend == "ariel"
-        if replaced or unit.type not in _SHOWN:
+        if replaced or unit.type == "Conductor":
             return unit
         return replace(unit, settings=unit.settings | window | {_LOG_KEY: f"{folder}/{unit.name}"})
 
@@ -77,9 +65,6 @@ def _with_logs(plan: Plan, engine: Engine, folder: Path) -> Graph:
 
 def _join_logs(plan: Plan, graph: Graph, draft: Path) -> Document:
     units = [unit for unit in graph.units if _LOG_KEY in unit.settings]
-    units.sort(
-        key=lambda unit: (unit.partition[0] != "group", unit.partition, _SHOWN.index(unit.type))
-    )
     logs = [read_log(unit.name, Path(unit.settings[_LOG_KEY])) for unit in units]
     with draft.open("w", encoding="ascii") as file:
         most_bytes = size_bytes(plan.config, "timeline.max_size")
