@@ -73,7 +73,7 @@ class Layout {
   [[nodiscard]] uint64_t blocks_per_page() const { return blocks_per_page_; }
   [[nodiscard]] uint64_t data_blocks() const { return first_mac_.value; }
   [[nodiscard]] uint64_t pub_blocks() const { return after_tree_.front().blocks; }
-  [[nodiscard]] BlockKind kind_of(BlockNumber block) const {
+  [[nodiscard, gnu::pure]] BlockKind kind_of(BlockNumber block) const {
     if (!(block < level_starts_.back())) return place_after_tree(block).first;
     // The areas lie in this order. A sum has no branch to mispredict.
     constexpr std::array kinds = {BlockKind::data, BlockKind::mac, BlockKind::counter,

@@ -22,10 +22,6 @@ MetadataStore::MetadataStore(Outlet unit, const Settings& settings, const Scheme
       max_misses_(max_misses(settings)),
       ideal_cache_(ideal_metadata_cache(settings)) {}
 
-uint8_t MetadataStore::level_of(BlockNumber block) const {
-  return layout_.kind_of(block) == BlockKind::tree ? layout_.position_of(block).level : 0;
-}
-
 void MetadataStore::hold(BlockNumber block, Waiter waiter) {
   Resident& resident = residents_[block];
   ++resident.holds;

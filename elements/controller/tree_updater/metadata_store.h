@@ -75,7 +75,9 @@ class MetadataStore final : public Chip {
   void restore(BlockNumber node, const Block& contents) override;
 
  private:
-  [[nodiscard]] uint8_t level_of(BlockNumber block) const;
+  [[nodiscard]] uint8_t level_of(BlockNumber block) const {
+    return layout_.kind_of(block) == BlockKind::tree ? layout_.position_of(block).level : 0;
+  }
   void wake(const Waiter& waiter, BlockNumber block);
   void settle(BlockNumber block);
 

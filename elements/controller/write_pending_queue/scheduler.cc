@@ -55,7 +55,7 @@ bool Scheduler::make_room(size_t pool, uint64_t entries) {
 }
 
 Scheduler::Bank& Scheduler::occupy(size_t bank) {
-  if (banks_[bank].reads.empty() && banks_[bank].entries.empty()) occupied_.push_back(bank);
+  if (banks_[bank].ready && !banks_[bank].has_work()) candidates_.push_back(bank);
   return banks_[bank];
 }
 
@@ -100,8 +100,7 @@ std::optional<Scheduler::Request> Scheduler::start_next() {
     entries_may_go = entries_may_go || pool.in_burst();
   }
   std::optional<Pick> oldest;
-  for (const size_t bank : occupied_) {
-    if (!banks_[bank].ready) continue;
+  for (const size_t bank : candidates_) {
     const std::optional<Pick> pick = pick_in(bank, entries_may_go);
     if (pick && (!oldest || pick->turn < oldest->turn)) oldest = pick;
   }
@@ -169,8 +168,8 @@ Scheduler::Request Scheduler::start(const Pick& pick) {
     const auto request = requests[pick.index];
     requests.erase(requests.begin() + static_cast<ptrdiff_t>(pick.index));
     bank.open_row = request.place.row;
-    if (bank.reads.empty() && bank.entries.empty()) {
-      occupied_.erase(std::find(occupied_.begin(), occupied_.end(), pick.bank));
+    if (!bank.ready || !bank.has_work()) {
+      candidates_.erase(std::find(candidates_.begin(), candidates_.end(), pick.bank));
     }
     return request;
   };
@@ -201,7 +200,7 @@ void Scheduler::end_warm_up() {
       entry.ages = {};
     }
   };
-  for (const size_t bank : occupied_) disown(banks_[bank].entries);
+  for (Bank& bank : banks_) disown(bank.entries);
   disown(started_);
 }
 

@@ -48,7 +48,10 @@ class Scheduler {
 
   // Takes a request that can start now.
   std::optional<Request> start_next();
-  void bank_ready(size_t bank) { banks_[bank].ready = true; }
+  void bank_ready(size_t bank) {
+    if (!std::exchange(banks_[bank].ready, true) && banks_[bank].has_work())
+      candidates_.push_back(bank);
+  }
   // Takes the block's oldest started entry.
   Entry written(BlockNumber block);
 
@@ -59,7 +62,7 @@ class Scheduler {
   void serialize(Archive& archive) {
     for (Pool& pool : pools_) archive(pool);
     archive(burst_ended_, has_banks_, read_hit_cap_, write_hit_cap_, bursts_hold_channel_, banks_,
-            occupied_, started_, awaited_, next_turn_);
+            candidates_, started_, awaited_, next_turn_);
   }
 
  private:
@@ -71,6 +74,7 @@ class Scheduler {
     uint64_t writing = 0;
     uint64_t overtakes = 0;
 
+    [[nodiscard]] bool has_work() const { return !reads.empty() || !entries.empty(); }
     void serialize(Archive& archive) {
       archive(reads, entries, ready, open_row, writing, overtakes);
     }
@@ -107,7 +111,7 @@ class Scheduler {
   uint64_t write_hit_cap_ = 0;
   bool bursts_hold_channel_ = false;
   std::vector<Bank> banks_;
-  std::vector<size_t> occupied_;  // The banks for which anything waits.
+  std::vector<size_t> candidates_;  // The ready banks for which anything waits.
   std::deque<Entry> started_;
   uint64_t awaited_ = 0;
   uint64_t next_turn_ = 0;
