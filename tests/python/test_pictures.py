@@ -87,17 +87,18 @@ def test_every_scheme_has_a_look_of_its_own_which_it_keeps():
     assert looks(["mine", "thoth"])["thoth"] == looks(["thoth*"])["thoth*"] == every["thoth"]
 
 
-def test_texts_stay_apart_in_crowded_pictures():
+@pytest.mark.parametrize(("schemes", "rows"), [([*SCHEMES][:30], 2), (SCHEMES, 3)])
+def test_texts_stay_apart_in_crowded_pictures(schemes, rows):
     groups = ["a workload with a name that goes on and on " * 2, "b"]
     bars = grouped_bars(
         groups,
-        dict.fromkeys([*SCHEMES][:30], (0.001, 0.002)),
+        dict.fromkeys(schemes, (0.001, 0.002)),
         ylabel="y",
         reference=1,
         title="t " * 90,
         mean="geometric",
     )
-    assert len(bars.figure.axes) == 2
+    assert len(bars.figure.axes) == rows
     assert collisions(bars) == []
     series = {name * 9: range(200) for name in SCHEMES[:3]}
     assert (

@@ -70,10 +70,11 @@ def changed(plan: Plan, changes: Config) -> Plan:
 
 def _candidates(plan: Plan, kept: set[str]) -> Iterator[Config]:
     tried: list[Config] = [{}]
-    unused = () if plan.workload else ("cores", "workload.")  # A trace decides those.
+    if not plan.workload:  # A trace decides these.
+        kept = kept | {key for key in plan.config if key == "cores" or key.startswith("workload.")}
     for step, blocks in _STEPS:
         wanted = _small_sizes(plan.config, _CACHE_BLOCKS | blocks) | step
-        changes = {k: v for k, v in wanted.items() if k not in kept and not k.startswith(unused)}
+        changes = {key: value for key, value in wanted.items() if key not in kept}
         if changes not in tried:
             tried.append(changes)
             yield changes
