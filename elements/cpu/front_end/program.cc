@@ -16,7 +16,14 @@ bool Program::fetch_batch(Time now) {
   batch_.bytes.clear();
   began_ = now;
   index_ = 0;
+  const bool fills = filling();
+  const uint64_t before = statistics_[operations_begun];
   ended_ = ended_ || !source_->next(batch_);
+  // A workload that keeps its own count is taken to give one at a time.
+  if (!ended_ && !fills && trace_ == nullptr && statistics_[operations_begun] == before) {
+    statistics_.add(operations_begun);
+  }
+  operations_ += statistics_[operations_begun] - before;
   return !ended_;
 }
 

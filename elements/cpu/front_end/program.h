@@ -14,6 +14,9 @@ class Program {
 
   [[nodiscard]] bool between_batches() const { return index_ == batch_.operations.size(); }
   [[nodiscard]] bool next_batch_warms_up() const { return !ended_ && source_->warming_up(); }
+  [[nodiscard]] bool filling() const { return source_->filling(); }
+  // As core.operations counts them, from the start of the warm-up to the end of the latest batch.
+  [[nodiscard]] uint64_t operations() const { return operations_; }
   // False at the end.
   bool fetch_batch(Time now);
   // Between batches: counts the last one, if it was a transaction, and only once.
@@ -37,7 +40,9 @@ class Program {
   }
   void advance() { ++index_; }
 
-  void serialize(Archive& archive) { archive(*source_, batch_, index_, ended_, began_); }
+  void serialize(Archive& archive) {
+    archive(*source_, batch_, index_, ended_, began_, operations_);
+  }
 
  private:
   static Statistic count_of(Operation::Kind kind) {
@@ -56,6 +61,7 @@ class Program {
   size_t index_ = 0;
   bool ended_ = false;
   Time began_{};  // The batch.
+  uint64_t operations_ = 0;
 };
 
 }  // namespace secnvm

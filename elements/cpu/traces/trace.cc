@@ -22,12 +22,14 @@ bool Trace::next(Batch& batch) {
   roles_.clear();
   TraceBatch collector(batch, roles_, space_, counts_);
   const bool warming = warming_up();
+  const uint64_t before = counts_.operations;
   while (!is_full(batch) && warming_up() == warming) {
     if (!reader_.read(collector)) {
       check_at_end();
       break;
     }
   }
+  tally_.add(operations_begun, counts_.operations - before);
   if (warming) warmup_instructions_ = counts_.instructions;
   return !batch.operations.empty();
 }

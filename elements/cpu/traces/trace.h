@@ -1,6 +1,7 @@
 // One core's operations, streamed from a trace file.
 #pragma once
 
+#include "kernel/tally.h"
 #include "traces/trace_batch.h"
 #include "traces/trace_reader.h"
 
@@ -35,6 +36,7 @@ class Trace final : public OperationSource {
   TraceCounts counts_;
   uint64_t warmup_instructions_ = 0;
   std::vector<Role> roles_;
+  Tally tally_;
 };
 
 }  // namespace secnvm

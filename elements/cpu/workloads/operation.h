@@ -71,6 +71,9 @@ class OperationSource {
  public:
   virtual ~OperationSource() = default;
 
+  // Whether the next batch belongs to the fill, the start of the warm-up that comes before the
+  // first operation. Such a batch has only stores, a flush of each line stored to, and a fence.
+  [[nodiscard]] virtual bool filling() const { return false; }
   // Whether the next batch still belongs to the warm-up.
   [[nodiscard]] virtual bool warming_up() const = 0;
   // Fills the empty batch, or returns false at the end.

@@ -5,6 +5,7 @@
 
 #include "kernel/axis.h"
 #include "kernel/parameters.h"
+#include "kernel/tally.h"
 #include "workloads/operation.h"
 
 namespace secnvm {
@@ -64,6 +65,10 @@ inline const Size workload_footprint{
     "64TiB",
     "The heap of each core. It sets the key range, length or graph size; a run may fill far less."};
 
+inline const Statistic operations_begun = workload_section.sum(
+    "core.operations", "operations",
+    "The workload's operations, or the traces' loads, stores, flushes and fences.");
+
 // How far one core has come through workload.warmup and then workload.operations.
 class WorkloadProgress {
  public:
@@ -75,7 +80,10 @@ class WorkloadProgress {
   [[nodiscard]] bool finished() const { return done_ == total_; }
   [[nodiscard]] uint64_t left_in_phase() const { return (warming_up() ? warmup_ : total_) - done_; }
   // Counts an operation, and gives its number, from 0.
-  uint64_t advance() { return done_++; }
+  uint64_t advance() {
+    tally_.add(operations_begun);
+    return done_++;
+  }
 
   void serialize(Archive& archive) { archive(done_); }
 
@@ -83,6 +91,7 @@ class WorkloadProgress {
   uint64_t warmup_;
   uint64_t total_;
   uint64_t done_ = 0;
+  Tally tally_;
 };
 
 // The operations of core `core` out of `cores`. Throws an InputError for settings that do not fit.
