@@ -37,7 +37,7 @@ AccessGenerator::AccessGenerator(const Settings& settings, uint64_t core, uint64
       flush_(flush(settings)),
       random_(seed(settings), core) {}
 
-bool AccessGenerator::next(Batch& batch) {
+[[gnu::flatten]] bool AccessGenerator::next(Batch& batch) {
   if (progress_.finished()) return false;
   for (uint64_t left = std::min(accesses_per_batch, progress_.left_in_phase()); left > 0; --left) {
     access(batch);

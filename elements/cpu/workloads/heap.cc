@@ -75,6 +75,18 @@ Heap::Heap(const Settings& settings, uint64_t core, uint64_t cores, uint64_t lea
     : bytes_(checked_footprint(settings, cores, least_bytes)),
       block_bytes_(AddressMap(settings).block_bytes()),
       paging_(paging_of(settings, core, cores, mapping)),
+      page_bytes_(paging_.page_bytes()),
       rotation_(rotation_of(settings, core, paging_)) {}
+
+[[gnu::noinline]] uint64_t Heap::find_page(uint64_t page) const {
+  // A longer table would miss the computer's caches, and be no faster than the shuffle.
+  constexpr uint64_t most_pages_kept = uint64_t{1} << 17;
+  const uint64_t start = paging_.address(page * page_bytes_).value;
+  if (page < most_pages_kept) {
+    if (page >= page_starts_.size()) page_starts_.resize(page + 1, unknown);
+    page_starts_[page] = start;
+  }
+  return start;
+}
 
 }  // namespace secnvm

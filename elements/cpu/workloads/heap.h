@@ -1,6 +1,8 @@
 // One core's private pages. A workload thinks in offsets, and this turns them into addresses.
 #pragma once
 
+#include <vector>
+
 #include "workloads/paging.h"
 
 namespace secnvm {
@@ -22,14 +24,24 @@ class Heap {
   // Offsets in one block stay together; the next block may lie elsewhere.
   [[nodiscard]] Address address(uint64_t offset) const {
     const uint64_t rotated = offset + rotation_;
-    return paging_.address(rotated < paging_.bytes() ? rotated : rotated - paging_.bytes());
+    const uint64_t within = rotated < paging_.bytes() ? rotated : rotated - paging_.bytes();
+    const uint64_t page = within / page_bytes_;
+    const bool known = page < page_starts_.size() && page_starts_[page] != unknown;
+    return Address{(known ? page_starts_[page] : find_page(page)) + within % page_bytes_};
   }
 
  private:
+  static constexpr uint64_t unknown = UINT64_MAX;
+
+  uint64_t find_page(uint64_t page) const;
+
   uint64_t bytes_;
   uint64_t block_bytes_;
   Paging paging_;
+  Divisor page_bytes_;
   uint64_t rotation_;  // Where in its share the heap starts.
+  // The shuffle of frames is slow, so its answers are kept. A Heap is for one thread.
+  mutable std::vector<uint64_t> page_starts_;
 };
 
 }  // namespace secnvm

@@ -15,28 +15,43 @@ class Permutation {
     for (uint64_t& key : keys_) key = random.next();
   }
 
-  [[nodiscard]] uint64_t forward(uint64_t number) const { return walk(number, false); }
-  [[nodiscard]] uint64_t backward(uint64_t number) const { return walk(number, true); }
+  [[nodiscard]] uint64_t forward(uint64_t number) const {
+    return walk(number, [&](uint64_t& low, uint64_t& high) {
+      low ^= scrambled(high, 0);
+      high ^= scrambled(low, 1);
+      low ^= scrambled(high, 2);
+      high ^= scrambled(low, 3);
+    });
+  }
+  [[nodiscard]] uint64_t backward(uint64_t number) const {
+    return walk(number, [&](uint64_t& low, uint64_t& high) {
+      high ^= scrambled(low, 3);
+      low ^= scrambled(high, 2);
+      high ^= scrambled(low, 1);
+      low ^= scrambled(high, 0);
+    });
+  }
 
  private:
-  static constexpr size_t rounds = 4;
+  [[nodiscard]] uint64_t mask() const { return (uint64_t{1} << half_bits_) - 1; }
+  [[nodiscard]] uint64_t scrambled(uint64_t half, size_t round) const {
+    return Random::mix(half + keys_[round]) & mask();
+  }
 
-  [[nodiscard]] uint64_t walk(uint64_t number, bool backwards) const {
-    const uint64_t mask = (uint64_t{1} << half_bits_) - 1;
-    std::array<uint64_t, 2> halves = {number & mask, number >> half_bits_};
+  template <class Rounds>
+  [[nodiscard]] uint64_t walk(uint64_t number, Rounds rounds) const {
+    uint64_t low = number & mask();
+    uint64_t high = number >> half_bits_;
     do {
-      for (size_t step = 0; step < rounds; ++step) {
-        const size_t round = backwards ? rounds - 1 - step : step;
-        halves[round % 2] ^= Random::mix(halves[1 - round % 2] + keys_[round]) & mask;
-      }
-      number = halves[1] << half_bits_ | halves[0];
+      rounds(low, high);
+      number = high << half_bits_ | low;
     } while (number >= bound_);
     return number;
   }
 
   uint64_t bound_;
   unsigned half_bits_ = 1;
-  std::array<uint64_t, rounds> keys_{};
+  std::array<uint64_t, 4> keys_{};
 };
 
 }  // namespace secnvm
