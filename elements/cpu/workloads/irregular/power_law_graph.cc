@@ -12,6 +12,8 @@ namespace {
 constexpr uint64_t degree_period = 65521;
 constexpr double least_degree = 8;
 constexpr uint64_t greatest_degree = 4096;
+// So many edges in a row belong to at most two vertices.
+constexpr auto edges_per_owner = static_cast<uint64_t>(least_degree);
 
 // A degree is at least d with a chance of (8 / d)², as under preferential attachment. Division
 // and the square root are rounded alike on every platform, which std::pow is not.
@@ -32,10 +34,19 @@ std::vector<uint32_t> draw_first_edges(uint64_t bytes, Random& random) {
   return first_edges;
 }
 
+std::vector<uint16_t> owners_of(const std::vector<uint32_t>& first_edges) {
+  std::vector<uint16_t> owners;
+  for (uint16_t vertex = 0; vertex < degree_period; ++vertex) {
+    while (owners.size() * edges_per_owner < first_edges[vertex + 1]) owners.push_back(vertex);
+  }
+  return owners;
+}
+
 }  // namespace
 
 PowerLawGraph::PowerLawGraph(uint64_t bytes, Random random)
     : first_edges_(draw_first_edges(bytes, random)),
+      owners_(owners_of(first_edges_)),
       vertices_(vertices_within(bytes)),
       edges_(first_edge(vertices_)),
       order_(edges_, random) {}
@@ -57,9 +68,10 @@ uint64_t PowerLawGraph::target(uint64_t edge) const {
   // Of an odd number of ends, the last is its own partner.
   const uint64_t partner = order_.backward(std::min(order_.forward(edge) ^ 1, edges_ - 1));
   const uint64_t period_edges = first_edges_.back();
-  const auto after =
-      std::upper_bound(first_edges_.begin(), first_edges_.end(), partner % period_edges);
-  return partner / period_edges * degree_period + (after - first_edges_.begin() - 1);
+  const uint64_t within = partner % period_edges;
+  const uint64_t owner = owners_[within / edges_per_owner];
+  return partner / period_edges * degree_period + owner +
+         (within < first_edges_[owner + 1] ? 0 : 1);
 }
 
 }  // namespace secnvm::irregular

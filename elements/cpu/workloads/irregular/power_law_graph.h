@@ -23,6 +23,8 @@ class PowerLawGraph final : public Adjacency {
 
   // The first edges of one period of vertices. Later ones repeat their degrees, not their targets.
   std::vector<uint32_t> first_edges_;
+  // The vertex of every eighth edge of the period, which spares a search.
+  std::vector<uint16_t> owners_;
   uint64_t vertices_;
   uint64_t edges_;
   // Neighbours in this order are the two ends of one edge.

@@ -8,8 +8,8 @@ namespace secnvm::irregular {
 
 Word VolatileHeap::load(Word offset, uint64_t initial) {
   uint64_t change = 0;
-  if (const uint8_t* block = changes_.find({offset.value / heap_.block_bytes()})) {
-    std::memcpy(&change, block + offset.value % heap_.block_bytes(), sizeof change);
+  if (const uint8_t* block = changes_.find({offset.value / line_bytes_})) {
+    std::memcpy(&change, block + offset.value % line_bytes_, sizeof change);
   }
   access(Operation::Kind::load, offset, change);
   return {initial ^ change, ++loads_};
@@ -22,8 +22,8 @@ Word VolatileHeap::load_constant(Word offset, uint64_t value) {
 
 void VolatileHeap::store(Word offset, uint64_t initial, uint64_t value) {
   const uint64_t change = initial ^ value;
-  uint8_t* block = changes_.touch({offset.value / heap_.block_bytes()});
-  std::memcpy(block + offset.value % heap_.block_bytes(), &change, sizeof change);
+  uint8_t* block = changes_.touch({offset.value / line_bytes_});
+  std::memcpy(block + offset.value % line_bytes_, &change, sizeof change);
   access(Operation::Kind::store, offset, change);
 }
 
@@ -32,7 +32,7 @@ void VolatileHeap::finish(Batch& batch) {
   loads_ = 0;
 }
 
-void VolatileHeap::access(Operation::Kind kind, Word offset, uint64_t change) {
+[[gnu::flatten]] void VolatileHeap::access(Operation::Kind kind, Word offset, uint64_t change) {
   ensure(offset.value + sizeof change <= heap_.bytes(), "a workload stays in its heap");
   compute(instructions_per::access);
   batch_.compute(std::exchange(instructions_, 0));

@@ -19,7 +19,8 @@ struct Word {
 
 class VolatileHeap {
  public:
-  explicit VolatileHeap(const Heap& heap) : heap_(heap), changes_(heap.block_bytes()) {}
+  explicit VolatileHeap(const Heap& heap)
+      : heap_(heap), line_bytes_(heap.block_bytes()), changes_(heap.block_bytes()) {}
 
   // `offset` was worked out from the load that it names.
   Word load(Word offset, uint64_t initial);
@@ -38,6 +39,7 @@ class VolatileHeap {
   void access(Operation::Kind kind, Word offset, uint64_t change);
 
   Heap heap_;
+  Divisor line_bytes_;
   SparseBlocks changes_;
   Batch batch_;
   uint32_t loads_ = 0;

@@ -50,21 +50,36 @@ bool StoreStream::next(Batch& batch) {
   const auto share_of = [&](Fraction rate) { return rate.of(done + 1) - rate.of(done); };
   uint64_t heap_stores = share_of(profile_.heap_stores);
   uint64_t stack_stores = share_of(profile_.stack_stores);
+  uint32_t since_store = 0;
+  // A copy stays in a register, where the member would be stored after every draw.
+  Random random = random_;
   for (uint64_t left = instructions_per_operation; left > 0; --left) {
-    const uint64_t draw = random_.below(left);
-    if (draw < heap_stores) {
-      --heap_stores;
-      if (!happens(profile_.same_line, random_)) move_to_another_line();
-      const uint64_t word = random_.below(heap_.block_bytes() / store_bytes);
-      store(batch, stack_bytes_ + line_ * heap_.block_bytes() + word * store_bytes, false);
-    } else if (draw < heap_stores + stack_stores) {
-      --stack_stores;
-      store(batch, random_.below(stack_bytes_ / store_bytes) * store_bytes, true);
-    } else {
-      batch.compute(1);
+    const uint64_t draw = random.below(left);
+    if (draw >= heap_stores + stack_stores) {
+      ++since_store;
+      continue;
     }
+    batch.compute(std::exchange(since_store, 0));
+    const bool on_stack = draw >= heap_stores;
+    --(on_stack ? stack_stores : heap_stores);
+    random_ = random;
+    const uint64_t offset = on_stack ? draw_stack_offset() : draw_heap_offset();
+    random = random_;
+    batch.add(Operation::Kind::store, heap_.address(offset), store_bytes).on_stack = on_stack;
   }
+  batch.compute(since_store);
+  random_ = random;
   return true;
+}
+
+uint64_t StoreStream::draw_stack_offset() {
+  return random_.below(stack_bytes_ / store_bytes) * store_bytes;
+}
+
+uint64_t StoreStream::draw_heap_offset() {
+  if (!happens(profile_.same_line, random_)) move_to_another_line();
+  const uint64_t word = random_.below(heap_.block_bytes() / store_bytes);
+  return stack_bytes_ + line_ * heap_.block_bytes() + word * store_bytes;
 }
 
 void StoreStream::move_to_another_line() {
@@ -75,10 +90,6 @@ void StoreStream::move_to_another_line() {
   }
   line_ = hot_line_ =
       happens(sequential_, random_) ? (hot_line_ + 1) % hot_lines_ : random_.below(hot_lines_);
-}
-
-void StoreStream::store(Batch& batch, uint64_t offset, bool on_stack) {
-  batch.add(Operation::Kind::store, heap_.address(offset), store_bytes).on_stack = on_stack;
 }
 
 }  // namespace secnvm

@@ -30,8 +30,9 @@ class StoreStream final : public OperationSource {
   }
 
  private:
+  uint64_t draw_stack_offset();
+  uint64_t draw_heap_offset();
   void move_to_another_line();
-  void store(Batch& batch, uint64_t offset, bool on_stack);
 
   StoreProfile profile_;
   uint64_t stack_bytes_;
