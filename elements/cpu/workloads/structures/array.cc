@@ -35,6 +35,8 @@ class Array {
     transaction.write(offset_of(plan_, high), low_value);
   }
 
+  static uint64_t dense_bytes() { return heap_offset::data; }
+
   void serialize(Archive& archive) { archive(random_); }
 
  private:

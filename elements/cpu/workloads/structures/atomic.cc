@@ -12,7 +12,8 @@ uint64_t slot_of(const Plan& plan, uint64_t item) {
 
 class Appender final : public OperationSource {
  public:
-  explicit Appender(const Plan& plan) : plan_(plan), progress_(plan.progress), heap_(plan.heap) {}
+  explicit Appender(const Plan& plan)
+      : plan_(plan), progress_(plan.progress), heap_(plan, plan.heap.bytes()) {}
 
   [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
 

@@ -183,9 +183,11 @@ class Editor {
 
   uint64_t count(uint64_t node) { return transaction_.follow(node, count_at); }
   uint64_t child(uint64_t node, uint64_t index) {
-    return transaction_.follow(node, child_at(index));
+    const uint64_t below = transaction_.follow(node, child_at(index));
+    transaction_.preload(below, node_bytes);
+    return below;
   }
-  bool is_leaf(uint64_t node) { return child(node, 0) == 0; }
+  bool is_leaf(uint64_t node) { return transaction_.follow(node, child_at(0)) == 0; }
   // A child, or null in a leaf, whose other child fields hold anything.
   uint64_t subtree(uint64_t node, uint64_t index) { return is_leaf(node) ? 0 : child(node, index); }
   Entry entry(uint64_t node, uint64_t index) {
@@ -227,7 +229,7 @@ uint64_t audit_subtree(IndexAudit& audit, uint64_t node, uint64_t depth) {
 class BTree : public Index {
  public:
   static constexpr IndexShape shape{node_bytes,
-                                    [](uint64_t keys) { return keys / fewest_keys + 1; }};
+                                    [](uint64_t keys) { return keys / fewest_keys + 1; }, true};
 
   using Index::Index;
 
@@ -241,6 +243,18 @@ class BTree : public Index {
 
   uint64_t erase(Transaction& transaction, uint64_t key) const override {
     return Editor(transaction, nodes()).erase(key);
+  }
+
+  uint64_t toward(Transaction& transaction, uint64_t node, uint64_t key) const override {
+    if (transaction.follow(node, child_at(0)) == 0) return 0;
+    // Counting, where a search would stop, leaves no branch to mispredict.
+    const uint64_t keys = transaction.follow(node, count_at);
+    uint64_t smaller = 0;
+    for (uint64_t i = 0; i < most_keys; ++i) {
+      smaller += static_cast<uint64_t>(i < keys) &
+                 static_cast<uint64_t>(transaction.follow(node, key_at(i)) < key);
+    }
+    return transaction.follow(node, child_at(smaller));
   }
 
   void audit(IndexAudit& audit) const override {

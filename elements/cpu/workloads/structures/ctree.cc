@@ -99,6 +99,12 @@ class CritBitTree : public Index {
     return payload;
   }
 
+  uint64_t toward(Transaction& transaction, uint64_t node, uint64_t key) const override {
+    if (!is_branch(node)) return 0;
+    const uint64_t branch = node - branch_mark;
+    return transaction.follow(branch, child_at(side_of(key, transaction.follow(branch, bit_at))));
+  }
+
   void audit(IndexAudit& audit) const override {
     if (const uint64_t root = audit.heap.word(index_root); root != 0)
       audit_subtree(audit, root, 64);

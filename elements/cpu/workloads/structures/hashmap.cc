@@ -12,7 +12,8 @@ constexpr uint64_t node_bytes = 32;
 
 class HashMap : public Index {
  public:
-  static constexpr IndexShape shape{node_bytes, [](uint64_t keys) { return keys; }, word_bytes};
+  static constexpr IndexShape shape{node_bytes, [](uint64_t keys) { return keys; }, false,
+                                    word_bytes};
 
   explicit HashMap(const MapSpace& space)
       : Index(space), table_(space.table), buckets_(space.payloads.slots) {}

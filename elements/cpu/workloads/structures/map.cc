@@ -24,6 +24,16 @@ MapSpace::MapSpace(const Plan& plan, const IndexShape& shape) {
   payloads = {
       payload_pool_header, heap_offset::data + node_run, plan.slot_bytes, keys, run_keys, stride};
   table = payloads.slot(keys - 1) + plan.slot_bytes;
+
+  if (plan.prefill_bytes == 0) return;
+  // Counted in runs of full length, so that it is the same in a heap of any size. One key in a
+  // hundred stays absent, or an insert would take long to draw one.
+  const uint64_t full_runs = node_run_bytes(most_keys_in_a_run) + most_keys_in_a_run * key_bytes;
+  fill.keys = std::clamp<uint64_t>(plan.prefill_bytes * most_keys_in_a_run / full_runs, 1,
+                                   keys - keys / 100);
+  // A tree built by inserts alone flushes 3% more than it will once deletes have reshaped it.
+  fill.replacements = shape.rebalances ? fill.keys / 4 : 0;
+  filled_nodes = shape.nodes_for(fill.keys);
 }
 
 void IndexAudit::add_in_order(uint64_t key_offset, uint64_t payload_offset) {
@@ -32,27 +42,73 @@ void IndexAudit::add_in_order(uint64_t key_offset, uint64_t payload_offset) {
   entries.emplace_back(key, heap.word(payload_offset));
 }
 
+void Map::fill(Transaction& transaction) {
+  const MapSpace& space = layout_.space;
+  // Otherwise nodes made together would share lines, until deletes had slowly parted them.
+  space.nodes.shuffle(transaction, space.filled_nodes, Random(Random(plan_.random).next(), 1));
+  constexpr size_t steps_together = 32;
+  std::vector<FillStep> steps;
+  const std::vector<MapItem> items = requests_.fill([&](const FillStep& step) {
+    steps.push_back(step);
+    if (steps.size() < steps_together) return;
+    apply(transaction, steps);
+    steps.clear();
+  });
+  apply(transaction, steps);
+  // Last, so that the payloads do not push the index out of the computer's caches.
+  for (const MapItem& item : items) {
+    transaction.write_payload(space.payloads.allocate(transaction), item.tag);
+  }
+}
+
+void Map::apply(Transaction& transaction, const std::vector<FillStep>& steps) const {
+  const Index& index = *layout_.index;
+  // The searches go down side by side first, so that they wait for the computer's memory together.
+  std::vector<uint64_t> nodes(steps.size(), transaction.read(index_root));
+  for (bool deeper = true; std::exchange(deeper, false);) {
+    for (size_t i = 0; i < steps.size(); ++i) {
+      if (nodes[i] == 0) continue;
+      nodes[i] = index.toward(transaction, nodes[i], steps[i].key);
+      transaction.preload(nodes[i], index.nodes().slot_bytes);
+      deeper = true;
+    }
+  }
+  for (const FillStep& step : steps) {
+    if (step.inserts) {
+      index.insert(transaction, step.key, layout_.space.payloads.slot(step.item));
+    } else {
+      index.erase(transaction, step.key);
+    }
+  }
+}
+
 void Map::execute(Transaction& transaction) {
   const MapRequest request = requests_.next();
   const Index& index = *layout_.index;
   switch (request.kind) {
     case MapRequest::Kind::insert: {
-      const uint64_t slot = layout_.payloads.allocate(transaction);
+      const uint64_t slot = layout_.space.payloads.allocate(transaction);
       index.insert(transaction, request.key, slot);
-      transaction.write(slot, plan_.payload(request.tag));
+      transaction.write_payload(slot, request.tag);
       break;
     }
     case MapRequest::Kind::update:
-      transaction.write(index.find(transaction, request.key), plan_.payload(request.tag));
+      transaction.write_payload(index.find(transaction, request.key), request.tag);
       break;
     case MapRequest::Kind::erase:
-      layout_.payloads.release(transaction, index.erase(transaction, request.key));
+      layout_.space.payloads.release(transaction, index.erase(transaction, request.key));
       break;
   }
 }
 
 MapModel::MapModel(const Plan& plan, MapLayout layout)
-    : plan_(plan), layout_(std::move(layout)), requests_(plan, layout_.payloads.slots) {
+    : plan_(plan),
+      layout_(std::move(layout)),
+      requests_(plan, layout_.space.payloads.slots, layout_.space.fill) {
+  for (const auto& [key, tag] : requests_.fill([](const FillStep&) {})) {
+    requested_keys_.insert(key);
+    tags_[key] = tag;
+  }
   draw();
 }
 
@@ -81,7 +137,7 @@ void MapModel::compare(RecoveredHeap& heap) const {
                         std::to_string(tags_.size()));
   }
   std::sort(audit.entries.begin(), audit.entries.end());
-  PoolAudit payloads(layout_.payloads, heap);
+  PoolAudit payloads(layout_.space.payloads, heap);
   auto entry = audit.entries.begin();
   for (const auto& [key, tag] : tags_) {
     const auto [found_key, slot] = *entry++;

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "workloads/structures/map_requests.h"
+#include "workloads/transactions/container_source.h"
 #include "workloads/transactions/pool.h"
-#include "workloads/transactions/transaction_workload.h"
 
 namespace secnvm {
 
@@ -32,6 +32,8 @@ struct IndexAudit {
 struct IndexShape {
   uint64_t node_bytes;
   uint64_t (*nodes_for)(uint64_t keys);
+  // Whether its shape depends on past deletes, and not only on the keys that it holds.
+  bool rebalances = false;
   uint64_t table_bytes_per_key = 0;
 };
 
@@ -43,6 +45,8 @@ struct MapSpace {
   Pool nodes{};
   Pool payloads{};  // a slot for each key of the range
   uint64_t table = 0;
+  MapFill fill;
+  uint64_t filled_nodes = 0;  // the most that the fill can need
 };
 
 // Keeps all its state in the heap, where zeros are the empty index. An implementation has a
@@ -56,6 +60,10 @@ class Index {
   virtual void insert(Transaction& transaction, uint64_t key, uint64_t payload) const = 0;
   virtual uint64_t find(Transaction& transaction, uint64_t key) const = 0;
   virtual uint64_t erase(Transaction& transaction, uint64_t key) const = 0;
+  // For a tree, which then fills faster: the node that a search visits next, or null.
+  virtual uint64_t toward(Transaction& /*transaction*/, uint64_t /*node*/, uint64_t /*key*/) const {
+    return 0;
+  }
 
   // Checks the invariants, claims each node, and lists the entries.
   virtual void audit(IndexAudit& audit) const = 0;
@@ -70,22 +78,31 @@ struct MapLayout {
   template <class ConcreteIndex>
   static MapLayout of(const Plan& plan) {
     const MapSpace space(plan, ConcreteIndex::shape);
-    return {std::make_unique<ConcreteIndex>(space), space.payloads};
+    return {std::make_unique<ConcreteIndex>(space), space};
   }
 
   std::unique_ptr<Index> index;
-  Pool payloads;
+  MapSpace space;
 };
 
 class Map {
  public:
   Map(const Plan& plan, MapLayout layout)
-      : plan_(plan), layout_(std::move(layout)), requests_(plan, layout_.payloads.slots) {}
+      : plan_(plan),
+        layout_(std::move(layout)),
+        requests_(plan, layout_.space.payloads.slots, layout_.space.fill) {}
 
+  void fill(Transaction& transaction);
   void execute(Transaction& transaction);
+
+  [[nodiscard]] uint64_t items() const { return requests_.stored_keys(); }
+  [[nodiscard]] uint64_t dense_bytes() const { return layout_.space.table; }
+
   void serialize(Archive& archive) { archive(requests_); }
 
  private:
+  void apply(Transaction& transaction, const std::vector<FillStep>& steps) const;
+
   Plan plan_;
   MapLayout layout_;
   MapRequests requests_;
@@ -117,6 +134,6 @@ struct Indexed : Base {
 
 template <class ConcreteIndex>
 using MapWorkload =
-    TransactionWorkload<Indexed<Map, ConcreteIndex>, Indexed<MapModel, ConcreteIndex>>;
+    ContainerWorkload<Indexed<Map, ConcreteIndex>, Indexed<MapModel, ConcreteIndex>>;
 
 }  // namespace secnvm

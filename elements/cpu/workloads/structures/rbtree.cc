@@ -181,7 +181,7 @@ uint64_t audit_subtree(IndexAudit& audit, uint64_t node, uint64_t parent, bool m
 
 class RedBlackTree : public Index {
  public:
-  static constexpr IndexShape shape{node_bytes, [](uint64_t keys) { return keys; }};
+  static constexpr IndexShape shape{node_bytes, [](uint64_t keys) { return keys; }, true};
 
   using Index::Index;
 
@@ -195,6 +195,11 @@ class RedBlackTree : public Index {
 
   uint64_t erase(Transaction& transaction, uint64_t key) const override {
     return Editor(transaction, nodes()).erase(key);
+  }
+
+  uint64_t toward(Transaction& transaction, uint64_t node, uint64_t key) const override {
+    return transaction.follow(node,
+                              child_at(key < transaction.follow(node, key_at) ? left : right));
   }
 
   void audit(IndexAudit& audit) const override {

@@ -10,6 +10,7 @@ CrashChecker::Verdict CrashChecker::check(const BlockReader& reader) {
     heap.require(verdict.committed <= transactions(),
                  "the commit record counts more transactions than the run has",
                  heap_offset::commit_record);
+    if (is_being_filled(heap)) return verdict;
     verdict.rolled_back = heap.roll_back();
     replay_to(verdict.committed);
     model_->compare(heap);
@@ -19,8 +20,17 @@ CrashChecker::Verdict CrashChecker::check(const BlockReader& reader) {
   return verdict;
 }
 
+bool CrashChecker::is_being_filled(RecoveredHeap& heap) const {
+  if (plan_.prefill_bytes == 0 || heap.word(heap_offset::fill_mark) != 0) return false;
+  const uint64_t logged = heap.word(heap_offset::log + undo_log::transaction * word_bytes);
+  heap.require(logged == 0 && heap.word(heap_offset::commit_record) == 0,
+               "transactions have begun, but the fill is not marked as complete",
+               heap_offset::fill_mark);
+  return true;
+}
+
 void CrashChecker::replay_to(uint64_t committed) {
-  if (committed < replayed_) {
+  if (!model_ || committed < replayed_) {
     model_ = make_model_(plan_);
     replayed_ = 0;
   }

@@ -9,7 +9,7 @@
 
 namespace secnvm {
 
-// What a structure should hold, kept in a standard container.
+// What a structure should hold, kept in a standard container. It starts with the fill.
 class Model {
  public:
   virtual ~Model() = default;
@@ -31,8 +31,7 @@ class CrashChecker {
   };
   using MakeModel = std::unique_ptr<Model> (*)(const Plan&);
 
-  CrashChecker(const Plan& plan, MakeModel make_model)
-      : plan_(plan), make_model_(make_model), model_(make_model(plan)) {}
+  CrashChecker(const Plan& plan, MakeModel make_model) : plan_(plan), make_model_(make_model) {}
 
   [[nodiscard]] const Heap& heap() const { return plan_.heap; }
   [[nodiscard]] uint64_t transactions() const { return plan_.progress.total(); }
@@ -42,11 +41,12 @@ class CrashChecker {
   Verdict check(const BlockReader& reader);
 
  private:
+  [[nodiscard]] bool is_being_filled(RecoveredHeap& heap) const;
   void replay_to(uint64_t committed);
 
   Plan plan_;
   MakeModel make_model_;
-  std::unique_ptr<Model> model_;
+  std::unique_ptr<Model> model_;  // made when it is first needed, since a fill may be large
   uint64_t replayed_ = 0;
 };
 

@@ -1,6 +1,8 @@
 #include "workloads/transactions/plan.h"
 
 #include "kernel/machine.h"
+#include "workloads/transactions/payload.h"
+#include "workloads/transactions/prefill.h"
 
 namespace secnvm {
 namespace {
@@ -9,12 +11,6 @@ const Size transaction_size{
     workload_section, "workload.transaction_size",
     "128B",           "64B",
     "4KiB",           "The payload of one item of a data structure, a multiple of 8 bytes."};
-const Share delete_share{workload_section,
-                         "workload.delete_share",
-                         "20%",
-                         "0%",
-                         "100%",
-                         "For the maps and the queue: the transactions that remove an item."};
 const Share update_share{workload_section,
                          "workload.update_share",
                          "25%",
@@ -29,24 +25,23 @@ const Flag log_unused{workload_section, "workload.log_unused", "false",
 // Eight items, with room to spare for any index.
 uint64_t least_footprint(uint64_t slot_bytes) { return heap_offset::data + 8 * slot_bytes + 2048; }
 
-uint64_t payload_word(uint64_t tag, uint64_t index) {
-  return tag == 0 || index == 0 ? tag : Random(tag, index).next();
-}
-
 }  // namespace
 
-Plan::Plan(const Settings& settings, uint64_t core, uint64_t cores)
+Plan::Plan(const Settings& settings, uint64_t core, uint64_t cores, Items items)
     : payload_bytes(transaction_size(settings)),
       slot_bytes((payload_bytes + 63) / 64 * 64),
       heap(settings, core, cores, least_footprint(slot_bytes)),
       progress(settings),
-      deletes(delete_share(settings)),
       updates(update_share(settings)),
       logs_unused(log_unused(settings)),
       random(seed(settings), core) {
   if (payload_bytes % word_bytes != 0) {
     transaction_size.refuse(settings,
                             "must be a multiple of 8 bytes, from " + transaction_size.allowed());
+  }
+  if (items == Items::come_and_go) {
+    prefill_bytes = bytes_to_prefill(settings, heap, cores);
+    deletes = fixed_delete_share(settings, prefill_bytes != 0);
   }
 }
 

@@ -1,6 +1,8 @@
 // The settings of one core's transactions, checked. A structure and its model start from the same.
 #pragma once
 
+#include <optional>
+
 #include "workloads/chance.h"
 #include "workloads/transactions/recovered_heap.h"
 #include "workloads/workload.h"
@@ -8,9 +10,11 @@
 namespace secnvm {
 
 struct Plan {
-  Plan(const Settings& settings, uint64_t core, uint64_t cores);
+  // Only a structure whose items come and go has a fill and deletes, and reads their keys.
+  enum class Items : uint8_t { stay, come_and_go };
 
-  // An item's payload is worked out from a nonzero tag, which is also its first word.
+  Plan(const Settings& settings, uint64_t core, uint64_t cores, Items items);
+
   [[nodiscard]] Words payload(uint64_t tag) const;
   // Tag 0 stands for memory never written.
   void require_payload(RecoveredHeap& recovered, uint64_t offset, uint64_t tag) const;
@@ -24,7 +28,8 @@ struct Plan {
   uint64_t slot_bytes;  // a payload, aligned to 64 bytes
   Heap heap;
   WorkloadProgress progress;
-  Fraction deletes;
+  uint64_t prefill_bytes = 0;
+  std::optional<Fraction> deletes;  // nothing where they balance the inserts
   Fraction updates;
   bool logs_unused;
   Random random;

@@ -1,5 +1,7 @@
 #include "workloads/transactions/pool.h"
 
+#include "workloads/permutation.h"
+
 namespace secnvm {
 namespace {
 
@@ -11,7 +13,9 @@ constexpr uint64_t first_free = word_bytes;
 
 uint64_t Pool::allocate(Transaction& transaction) const {
   if (const uint64_t slot = transaction.read(header + first_free); slot != 0) {
-    transaction.write(header + first_free, transaction.follow(slot, 0));
+    const uint64_t next = transaction.follow(slot, 0);
+    transaction.preload(next, slot_bytes);
+    transaction.write(header + first_free, next);
     transaction.claim_unused(slot + word_bytes, slot_bytes - word_bytes);
     return slot;
   }
@@ -25,6 +29,12 @@ uint64_t Pool::allocate(Transaction& transaction) const {
 void Pool::release(Transaction& transaction, uint64_t slot) const {
   transaction.write(slot, transaction.read(header + first_free));
   transaction.write(header + first_free, slot);
+}
+
+void Pool::shuffle(Transaction& transaction, uint64_t count, Random random) const {
+  const Permutation order(count, random);
+  transaction.write(header + handed_out, count);
+  for (uint64_t i = 0; i < count; ++i) release(transaction, slot(order.forward(i)));
 }
 
 PoolAudit::PoolAudit(const Pool& pool, RecoveredHeap& heap)

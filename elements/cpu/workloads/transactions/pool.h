@@ -24,6 +24,8 @@ struct Pool {
   // new slot held is not logged.
   uint64_t allocate(Transaction& transaction) const;
   void release(Transaction& transaction, uint64_t slot) const;
+  // Of an empty pool: hands out its first `count` slots in random order, as after long use.
+  void shuffle(Transaction& transaction, uint64_t count, Random random) const;
 
   [[nodiscard]] uint64_t slot(uint64_t number) const {
     return begin + number / run_slots * run_stride + number % run_slots * slot_bytes;

@@ -1,23 +1,17 @@
 #include "workloads/transactions/transaction.h"
 
 #include "workloads/instruction_counts.h"
+#include "workloads/transactions/payload.h"
 
 namespace secnvm {
 
-uint64_t Transaction::read(uint64_t offset) {
+[[gnu::flatten]] uint64_t Transaction::read_through_write_set(uint64_t offset) {
   const auto written = first_write_from(offset);
   if (written != writes_.end() && written->offset == offset) {
     compute(instructions_per::access);
     return written->value;
   }
-  uint64_t value = 0;
-  memory_.load(offset, &value, 1);
-  return value;
-}
-
-uint64_t Transaction::follow(uint64_t object, uint64_t field) {
-  if (std::exchange(followed_, object) != object) memory_.await_loads();
-  return read(object + field);
+  return memory_.load(offset);
 }
 
 void Transaction::follow(uint64_t offset, Words& words) {
@@ -25,21 +19,36 @@ void Transaction::follow(uint64_t offset, Words& words) {
   read(offset, words);
 }
 
-void Transaction::write(uint64_t offset, uint64_t value) {
+[[gnu::flatten]] void Transaction::write(uint64_t offset, uint64_t value) {
+  if (direct_) return memory_.image().set_word(offset, value);
   compute(instructions_per::written_word);
   const auto place = first_write_from(offset);
   if (place != writes_.end() && place->offset == offset) {
     place->value = value;
     return;
   }
-  const bool logged = std::none_of(unused_.begin(), unused_.end(), [&](const Range& range) {
-    return range.begin <= offset && offset < range.end;
-  });
-  writes_.insert(place, {offset, value, logged});
+  writes_.insert(place, {offset, value, needs_log(offset)});
 }
 
-void Transaction::write(uint64_t offset, const Words& words) {
-  for (size_t i = 0; i < words.size(); ++i) write(offset + i * word_bytes, words[i]);
+[[gnu::flatten]] void Transaction::write(uint64_t offset, const Words& words) {
+  if (direct_) return memory_.image().set_words(offset, words);
+  const auto place = first_write_from(offset);
+  if (place != writes_.end() && place->offset < offset + words.size() * word_bytes) {
+    for (size_t i = 0; i < words.size(); ++i) write(offset + i * word_bytes, words[i]);
+    return;
+  }
+  // None is in the write set yet, so one search places them all.
+  compute(instructions_per::written_word * words.size());
+  auto added = writes_.insert(place, words.size(), {});
+  for (const uint64_t word : words) {
+    *added++ = {offset, word, needs_log(offset)};
+    offset += word_bytes;
+  }
+}
+
+void Transaction::write_payload(uint64_t offset, uint64_t tag) {
+  for (size_t i = 0; i < payload_.size(); ++i) payload_[i] = payload_word(tag, i);
+  write(offset, payload_);
 }
 
 void Transaction::commit(Batch& batch) {
@@ -60,6 +69,12 @@ std::vector<Transaction::Write>::iterator Transaction::first_write_from(uint64_t
   if (writes_.empty() || writes_.back().offset < offset) return writes_.end();
   return std::partition_point(writes_.begin(), writes_.end(),
                               [&](const Write& write) { return write.offset < offset; });
+}
+
+bool Transaction::needs_log(uint64_t offset) const {
+  return std::none_of(unused_.begin(), unused_.end(), [&](const Range& range) {
+    return range.begin <= offset && offset < range.end;
+  });
 }
 
 void Transaction::prepare() {

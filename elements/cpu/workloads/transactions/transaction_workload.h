@@ -1,6 +1,7 @@
 // Makes a workload of a data structure and its model. Both are built from a Plan, and the
 // structure has:
 //   void execute(Transaction&);  // the reads and writes of the next request
+//   uint64_t dense_bytes() const;  // how much of the heap it fills from the start
 //   void serialize(Archive&);
 #pragma once
 
@@ -14,7 +15,7 @@ template <class Structure>
 class TransactionSource : public OperationSource {
  public:
   explicit TransactionSource(const Plan& plan)
-      : progress_(plan.progress), structure_(plan), transaction_(plan.heap, plan.logs_unused) {}
+      : progress_(plan.progress), structure_(plan), transaction_(plan, structure_.dense_bytes()) {}
 
   [[nodiscard]] bool warming_up() const override { return progress_.warming_up(); }
 
@@ -29,23 +30,28 @@ class TransactionSource : public OperationSource {
 
   void serialize(Archive& archive) override { archive(progress_, structure_, transaction_); }
 
+ protected:
+  [[nodiscard]] bool finished() const { return progress_.finished(); }
+  Structure& structure() { return structure_; }
+  Transaction& transaction() { return transaction_; }
+
  private:
   WorkloadProgress progress_;
   Structure structure_;
   Transaction transaction_;
 };
 
-template <class Source, class StructureModel>
+template <class Source, class StructureModel, Plan::Items items = Plan::Items::stay>
 class CheckedWorkload : public CheckableWorkload {
  public:
   [[nodiscard]] std::unique_ptr<OperationSource> source(const Settings& settings, uint64_t core,
                                                         uint64_t cores) const override {
-    return std::make_unique<Source>(Plan(settings, core, cores));
+    return std::make_unique<Source>(Plan(settings, core, cores, items));
   }
 
   [[nodiscard]] std::unique_ptr<CrashChecker> checker(const Settings& settings, uint64_t core,
                                                       uint64_t cores) const override {
-    return std::make_unique<CrashChecker>(Plan(settings, core, cores),
+    return std::make_unique<CrashChecker>(Plan(settings, core, cores, items),
                                           [](const Plan& plan) -> std::unique_ptr<Model> {
                                             return std::make_unique<StructureModel>(plan);
                                           });

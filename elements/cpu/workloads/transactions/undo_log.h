@@ -16,9 +16,10 @@ namespace secnvm {
 inline constexpr uint64_t word_bytes = 8;
 using Words = std::vector<uint64_t>;
 
-// Offsets in the heap. Each part starts a block, whatever the block size.
+// Offsets in the heap. Each part but the mark starts a block, whatever the block size.
 namespace heap_offset {
 inline constexpr uint64_t commit_record = 0;       // a word: how many transactions have committed
+inline constexpr uint64_t fill_mark = word_bytes;  // a word in the same line: 1 after a fill
 inline constexpr uint64_t root = max_block_bytes;  // the structure's root and its allocators
 inline constexpr uint64_t log = 2 * max_block_bytes;
 inline constexpr uint64_t data = 16 * 1024;
