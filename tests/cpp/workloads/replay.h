@@ -18,11 +18,12 @@ inline std::string name_of_parameter(const testing::TestParamInfo<std::string>& 
   return info.param;
 }
 
-// A run with no warm-up, unless `settings` has one.
+// A run with no fill and no warm-up, unless `settings` has one.
 inline Settings run_of(const std::string& name, uint64_t operations, Settings settings = {}) {
   settings.insert({{"workload", name},
                    {"workload.operations", std::to_string(operations)},
-                   {"workload.warmup", "0"}});
+                   {"workload.warmup", "0"},
+                   {"workload.prefill", "0"}});
   return settings;
 }
 
@@ -51,6 +52,20 @@ inline std::vector<Operation> operations_of(const std::vector<Batch>& batches, K
     }
   }
   return found;
+}
+
+// Every field of every operation.
+inline std::vector<uint64_t> flattened(const std::vector<Batch>& batches) {
+  std::vector<uint64_t> fields;
+  for (const Batch& batch : batches) {
+    for (const Operation& operation : batch.operations) {
+      fields.insert(fields.end(), {static_cast<uint64_t>(operation.kind),
+                                   operation.dependent ? 1U : 0U, operation.loads_back,
+                                   operation.size, operation.bytes_at, operation.address.value});
+    }
+    fields.insert(fields.end(), batch.bytes.begin(), batch.bytes.end());
+  }
+  return fields;
 }
 
 // A line may be evicted after any store, so a crash can leave any version of it that is no older

@@ -6,20 +6,6 @@
 namespace secnvm::workload_test {
 namespace {
 
-// Every field of every operation.
-std::vector<uint64_t> flattened(const std::vector<Batch>& batches) {
-  std::vector<uint64_t> fields;
-  for (const Batch& batch : batches) {
-    for (const Operation& operation : batch.operations) {
-      fields.insert(fields.end(), {static_cast<uint64_t>(operation.kind),
-                                   operation.dependent ? 1U : 0U, operation.loads_back,
-                                   operation.size, operation.bytes_at, operation.address.value});
-    }
-    fields.insert(fields.end(), batch.bytes.begin(), batch.bytes.end());
-  }
-  return fields;
-}
-
 std::string refusal(const Settings& settings, uint64_t cores = 1) {
   try {
     make_workload(settings, 0, cores);
