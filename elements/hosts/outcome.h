@@ -11,6 +11,16 @@ inline std::string warning_about_unread(const std::string& keys) {
   return "nothing that ran reads these keys, so they had no effect: " + keys;
 }
 
+// The number, the count and the sum of each bucket that is not empty.
+inline Json as_json(const Histogram& histogram) {
+  std::vector<std::array<uint64_t, 3>> rows;
+  for (size_t number = 0; number < histogram.buckets().size(); ++number) {
+    const Histogram::Bucket& bucket = histogram.buckets()[number];
+    if (bucket.count > 0) rows.push_back({number, bucket.count, bucket.sum});
+  }
+  return rows;
+}
+
 // python/secnvm/running/outcome.py reads it.
 inline Json as_json(const Outcome& outcome) {
   constexpr int format = 1;
@@ -19,12 +29,16 @@ inline Json as_json(const Outcome& outcome) {
   for (const auto& [name, first] : outcome.mechanisms) {
     mechanisms[name] = first == Time::max() ? Json() : Json(first.count());
   }
+  Json::Object histograms;
+  for (const auto& [name, histogram] : outcome.histograms) histograms[name] = as_json(histogram);
   return Json::Object{{"format", format},
                       {"status", statuses.at(static_cast<size_t>(outcome.status))},
                       {"message", outcome.message},
                       {"warnings", outcome.warnings},
                       {"keys_read", outcome.keys_read},
                       {"mechanisms", mechanisms},
+                      {"batches", outcome.batches},
+                      {"histograms", histograms},
                       {"stats", outcome.statistics}};
 }
 

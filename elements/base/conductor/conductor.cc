@@ -1,10 +1,12 @@
-// The conductor takes a run through its phases: warm-up, measurement, drain, report.
+// The conductor takes a run through its phases: warm-up, measurement, drain, report. It has
+// the measurement cut into batches as the front ends pass their marks.
 //
 // It is also the watchdog. Its links are equally long and control ports come first, so a probe
 // sees every unit at one instant. If all messages sent have arrived and no timer is set, nothing
 // will ever happen again: that is the end of a phase if the front ends are done, else a stall.
 #include <algorithm>
 
+#include "conductor/mark_count.h"
 #include "kernel/text.h"
 #include "kernel/unit_type.h"
 
@@ -30,29 +32,45 @@ class Conductor final : public Unit {
       : interval_(probe_interval(settings)), livelock_messages_(livelock_messages(settings)) {}
 
  private:
-  void on_start() override { set_timer({}, interval_); }
+  void on_start() override {
+    marks_.start(links(front_end_port));
+    set_timer({}, interval_);
+  }
 
   void on_timer(Timer /*timer*/) override { ask_all(Probe{}); }
 
-  void on_message(Port /*port*/, Message& message) override {
+  void on_message(Port port, Message& message) override {
     if (ended_) return;
     dispatch(
-        message, [&](Milestone milestone) { reach(milestone); },
+        message, [&](Milestone milestone) { reach(milestone, port); },
         [&](Activity& activity) { collect(activity); }, [&](Report& report) { collect(report); },
         [&](BadInput& bad) {
           end({Outcome::Status::bad_input, bad.message, {}, {}});
         });
   }
 
-  void reach(Milestone milestone) {
+  void reach(Milestone milestone, Port from) {
     if (milestone == Milestone::cut_short) {
       cut_short_ = true;
       ask_all(Gather{});
     } else if (milestone == Milestone::finished) {
       ++finished_;
+      count_marks(milestone, from);
+    } else if (milestone == Milestone::mark) {
+      count_marks(milestone, from);
     } else if (++warmed_up_ == links(front_end_port)) {
       enter(Phase::measure);
     }
+  }
+
+  void count_marks(Milestone milestone, Port from) {
+    if (from.kind != front_end_port.kind) return;
+    if (milestone == Milestone::mark) {
+      marks_.pass(from.index);
+    } else {
+      marks_.finish(from.index);
+    }
+    while (marks_.take_due_cut()) tell_all(Cut{});
   }
 
   void collect(const Activity& activity) {
@@ -90,6 +108,7 @@ class Conductor final : public Unit {
 
   void collect(Report& report) {
     gathered_.statistics.combine(report.statistics);
+    gathered_.cuts.combine(report.cuts);
     gathered_.waits.insert(gathered_.waits.end(), report.waits.begin(), report.waits.end());
     keys_read_by_others_.insert(report.keys_read.begin(), report.keys_read.end());
     merge_firings(gathered_.mechanisms, report.mechanisms);
@@ -106,6 +125,8 @@ class Conductor final : public Unit {
     Outcome outcome{Outcome::Status::finished,      "",
                     gathered_.statistics.summary(), gathered_.warnings,
                     keys_read_by_others_,           gathered_.mechanisms};
+    outcome.batches = gathered_.cuts.batches(gathered_.statistics);
+    outcome.histograms = gathered_.statistics.histograms();
     if (stall_.empty() && !gathered_.waits.empty() && !cut_short_) {
       stall_ = "the run stalled: work is left over";
     }
@@ -141,8 +162,8 @@ class Conductor final : public Unit {
   }
 
   void serialize_state(Archive& archive) override {
-    archive(warmed_up_, finished_, answers_due_, total_, at_last_progress_, phase_began_, drained_,
-            cut_short_, ended_, stall_, gathered_, keys_read_by_others_);
+    archive(warmed_up_, finished_, marks_, answers_due_, total_, at_last_progress_, phase_began_,
+            drained_, cut_short_, ended_, stall_, gathered_, keys_read_by_others_);
   }
 
   const Time interval_;
@@ -150,6 +171,7 @@ class Conductor final : public Unit {
 
   size_t warmed_up_ = 0;
   size_t finished_ = 0;
+  MarkCount marks_;
   size_t answers_due_ = 0;
   Activity total_;
   Activity at_last_progress_;

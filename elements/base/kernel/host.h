@@ -39,6 +39,12 @@ struct Outcome {
   std::vector<std::string> warnings;
   Settings::Keys keys_read{};  // By any unit.
   FirstFirings mechanisms{};
+  BatchColumns batches{};
+  std::map<std::string, Histogram> histograms{};
+
+  void serialize(Archive& archive) {
+    archive(status, message, statistics, warnings, keys_read, mechanisms, batches, histograms);
+  }
 };
 
 class Host {

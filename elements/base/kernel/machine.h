@@ -41,8 +41,12 @@ inline const Count channel_index{channel_section,
                                  "255",
                                  "Which of nvm.channels this unit belongs to."};
 
-// Read by the graph builder, which puts it on links; no unit takes it.
+// Read by Python, which builds the graph and the result; no unit takes it.
 inline Section graph_section;
+
+inline const Flag all_in_batches{
+    graph_section, "batches.all", "false",
+    "Give every statistic that can be cut in a result's `batches`, and not only the main ones."};
 
 inline const Interval interconnect_latency{
     graph_section,

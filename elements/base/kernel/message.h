@@ -17,7 +17,7 @@ namespace secnvm {
 
 using Message = std::variant<
     // control.h
-    Milestone, Phase, Probe, Activity, Gather, Report, BadInput,
+    Milestone, Phase, Cut, Probe, Activity, Gather, Report, BadInput,
     // requests.h
     ReadRequest, ReadResponse, WriteRequest, WriteAck, PersistBarrier,
     // metadata.h

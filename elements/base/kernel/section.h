@@ -20,15 +20,29 @@ class Section {
   Statistic sum(std::string name, std::string unit, std::string help) {
     return declare({std::move(name), std::move(unit), std::move(help), Combination::sum});
   }
+  // The same, but set only when the run ends, so that no batch has a share of it.
+  Statistic final_sum(std::string name, std::string unit, std::string help) {
+    return declare({std::move(name), std::move(unit), std::move(help), Combination::final_sum});
+  }
   // A level, of which the machine reports the largest among its units.
   Statistic maximum(std::string name, std::string unit, std::string help) {
     return declare({std::move(name), std::move(unit), std::move(help), Combination::maximum});
+  }
+  // A time that passes for all units at once: the longest of theirs, but the sum of the batches'.
+  Statistic elapsed(std::string name, std::string help) {
+    return declare({std::move(name), "ps", std::move(help), Combination::elapsed});
   }
   // scale × numerator ÷ denominator, worked out for the whole machine; 0 if the denominator is.
   Statistic ratio(std::string name, std::string unit, std::string help, Statistic numerator,
                   std::optional<Statistic> denominator, double scale = 1) {
     return declare({std::move(name), std::move(unit), std::move(help), Combination::ratio,
                     numerator, denominator, scale});
+  }
+  // NAME_p50_ns and NAME_p99_ns, over all units. `what` is a plural, such as "reads' latencies".
+  Distribution percentiles(std::string name, const std::string& what) {
+    const Distribution distribution = declare_distribution(std::move(name));
+    for (const uint64_t percent : {50, 99}) declare_percentile(distribution, percent, what);
+    return distribution;
   }
 
   void add(const Parameter& parameter) { parameters_.push_back(&parameter); }
@@ -41,6 +55,16 @@ class Section {
  private:
   Statistic declare(StatisticSpec spec) {
     return statistics_.emplace_back(declare_statistic(std::move(spec)));
+  }
+  void declare_percentile(Distribution distribution, uint64_t percent, const std::string& what) {
+    const std::string number = std::to_string(percent);
+    StatisticSpec spec{name_of(distribution) + "_p" + number + "_ns", "ns",
+                       "The " + number + "th percentile of the " + what + ", to within 1%.",
+                       Combination::percentile};
+    spec.scale = nanoseconds_per_picosecond;
+    spec.distribution = distribution;
+    spec.percent = percent;
+    declare(std::move(spec));
   }
 
   std::vector<const Parameter*> parameters_;

@@ -13,6 +13,11 @@ std::deque<StatisticSpec>& declared() {
   return specs;
 }
 
+std::deque<std::string>& distribution_names() {
+  static std::deque<std::string> names;
+  return names;
+}
+
 }  // namespace
 
 Statistic declare_statistic(StatisticSpec spec) {
@@ -27,15 +32,30 @@ Statistic declare_statistic(StatisticSpec spec) {
 
 const StatisticSpec& spec_of(Statistic statistic) { return declared()[statistic.index]; }
 
-Statistics::Statistics() : values_(declared().size()) {}
+size_t declared_statistics() { return declared().size(); }
+
+Distribution declare_distribution(std::string name) {
+  distribution_names().push_back(std::move(name));
+  return {distribution_names().size() - 1};
+}
+
+const std::string& name_of(Distribution distribution) {
+  return distribution_names()[distribution.index];
+}
+
+Statistics::Statistics() : values_(declared().size()), histograms_(distribution_names().size()) {}
 
 void Statistics::combine(const Statistics& other) {
   for (Statistic statistic; statistic.index < values_.size(); ++statistic.index) {
-    if (spec_of(statistic).combination == Combination::maximum) {
+    const Combination combination = spec_of(statistic).combination;
+    if (combination == Combination::maximum || combination == Combination::elapsed) {
       raise(statistic, other[statistic]);
     } else {
       add(statistic, other[statistic]);
     }
+  }
+  for (size_t index = 0; index < histograms_.size(); ++index) {
+    histograms_[index].combine(other.histograms_[index]);
   }
 }
 
@@ -43,17 +63,33 @@ Summary Statistics::summary() const {
   Summary summary;
   for (size_t index = 0; index < values_.size(); ++index) {
     const StatisticSpec& spec = declared()[index];
-    if (spec.combination != Combination::ratio) {
+    if (!spec.is_derived()) {
       summary[spec.name] = values_[index];
       continue;
     }
-    const auto above = static_cast<double>((*this)[spec.numerator]);
+    const auto above = spec.combination == Combination::percentile
+                           ? histograms_[spec.distribution.index].percentile(spec.percent)
+                           : static_cast<double>((*this)[spec.numerator]);
     const auto below = static_cast<double>(spec.denominator ? (*this)[*spec.denominator] : 1);
     // Dividing by 1000 is exact where multiplying by 0.001 is not.
     const double scaled = spec.scale < 1 ? above / (1 / spec.scale) : above * spec.scale;
     summary[spec.name] = below == 0 ? 0.0 : scaled / below;
   }
   return summary;
+}
+
+std::map<std::string, Histogram> Statistics::histograms() const {
+  std::map<std::string, Histogram> named;
+  for (size_t index = 0; index < histograms_.size(); ++index) {
+    named[name_of({index})] = histograms_[index];
+  }
+  return named;
+}
+
+Statistics Statistics::without_histograms() const {
+  Statistics counters;
+  counters.values_ = values_;
+  return counters;
 }
 
 }  // namespace secnvm

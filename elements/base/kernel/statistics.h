@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "kernel/archive.h"
+#include "kernel/histogram.h"
 #include "kernel/types.h"
 
 namespace secnvm {
@@ -19,7 +20,13 @@ struct Statistic {
   size_t index = 0;
 };
 
-enum class Combination { sum, maximum, ratio };
+// Durations of which percentiles are reported. Made by a Section too.
+struct Distribution {
+  size_t index = 0;
+};
+
+// Section says what each means.
+enum class Combination { sum, final_sum, maximum, elapsed, ratio, percentile };
 
 struct StatisticSpec {
   std::string name;
@@ -29,10 +36,21 @@ struct StatisticSpec {
   Statistic numerator{};
   std::optional<Statistic> denominator{};
   double scale = 1;
+  Distribution distribution{};
+  uint64_t percent = 0;
+
+  // Worked out for the whole machine, and not counted by any unit.
+  [[nodiscard]] bool is_derived() const {
+    return combination == Combination::ratio || combination == Combination::percentile;
+  }
 };
 
 Statistic declare_statistic(StatisticSpec spec);
 const StatisticSpec& spec_of(Statistic statistic);
+size_t declared_statistics();
+
+Distribution declare_distribution(std::string name);
+const std::string& name_of(Distribution distribution);
 
 // The scale of a ratio that reports picoseconds as nanoseconds.
 inline constexpr double nanoseconds_per_picosecond = 1e-3;
@@ -49,15 +67,22 @@ class Statistics {
   void raise(Statistic statistic, uint64_t level) {
     values_[statistic.index] = std::max(values_[statistic.index], level);
   }
+  void take_back(Statistic statistic, uint64_t amount) { values_[statistic.index] -= amount; }
+  void record(Distribution distribution, Time time) {
+    histograms_[distribution.index].record(static_cast<uint64_t>(time.count()));
+  }
   uint64_t operator[](Statistic statistic) const { return values_[statistic.index]; }
 
   void combine(const Statistics& other);
   [[nodiscard]] Summary summary() const;
+  [[nodiscard]] std::map<std::string, Histogram> histograms() const;
+  [[nodiscard]] Statistics without_histograms() const;
 
-  void serialize(Archive& archive) { archive(values_); }
+  void serialize(Archive& archive) { archive(values_, histograms_); }
 
  private:
   std::vector<uint64_t> values_;
+  std::vector<Histogram> histograms_;
 };
 
 }  // namespace secnvm

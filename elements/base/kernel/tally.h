@@ -25,6 +25,9 @@ class Tally {
   void raise(Statistic statistic, uint64_t level) const {
     if (*statistics_ != nullptr) (*statistics_)->raise(statistic, level);
   }
+  void record(Distribution distribution, Time time) const {
+    if (*statistics_ != nullptr) (*statistics_)->record(distribution, time);
+  }
 
  private:
   std::shared_ptr<Statistics*> statistics_;

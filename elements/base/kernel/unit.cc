@@ -20,7 +20,7 @@ void Unit::start() {
 }
 
 void Unit::serialize(Archive& archive) {
-  archive(statistics_, activity_, halted_);
+  archive(statistics_, cuts_, activity_, halted_);
   if (observer_) archive(*observer_);
   if (keys_read_) archive(*keys_read_);
   if (mechanisms_) archive(*mechanisms_);
@@ -44,6 +44,11 @@ void Unit::obey(Message& message) {
         if (phase == Phase::measure) statistics_ = {};
         on_phase(phase);
       },
+      [&](Cut) {
+        Statistics copy = statistics_.without_histograms();
+        on_cut(copy);
+        cuts_.keep(std::move(copy));
+      },
       [&](Probe) {
         Activity activity = activity_;
         on_probe(activity);
@@ -53,6 +58,7 @@ void Unit::obey(Message& message) {
         Report report;
         on_report(report);
         report.statistics = statistics_;
+        report.cuts = std::move(cuts_);
         if (keys_read_) report.keys_read.assign(keys_read_->begin(), keys_read_->end());
         if (mechanisms_) report.mechanisms = mechanisms_->first_firings();
         for (std::string& wait : report.waits) wait.insert(0, name_ + ": ");

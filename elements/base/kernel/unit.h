@@ -50,6 +50,8 @@ class Unit {
   virtual void on_timer(Timer /*timer*/) {}
   // For `measure`, the statistics have just been reset.
   virtual void on_phase(Phase /*phase*/) {}
+  // Amends the copy of the statistics that ends a batch.
+  virtual void on_cut(Statistics& /*copy*/) {}
   // Amends the answer to the watchdog.
   virtual void on_probe(Activity& /*activity*/) {}
   // The run is over: set any statistic that is a final level, add a warning where the result
@@ -109,6 +111,7 @@ class Unit {
   std::shared_ptr<Settings::Keys> keys_read_;
   std::shared_ptr<MechanismLog> mechanisms_;
   Statistics statistics_;
+  Cuts cuts_;
   Activity activity_;
   bool halted_ = false;
 };

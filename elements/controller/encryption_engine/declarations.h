@@ -50,6 +50,9 @@ inline const Statistic read_latency =
 inline const Statistic write_latency =
     section.ratio("latency.write_ns", "ns", "Mean time from a write's arrival until its commit.",
                   write_time, writes, nanoseconds_per_picosecond);
+inline const Distribution read_latencies = section.percentiles("latency.read", "reads' latencies");
+inline const Distribution write_latencies =
+    section.percentiles("latency.write", "writes' latencies");
 inline const bool latency_parts_declared = [] {
   for (const LatencyPart* part : read_part::all) part->declare_mean(section, reads);
   for (const LatencyPart* part : write_part::all) part->declare_mean(section, writes);

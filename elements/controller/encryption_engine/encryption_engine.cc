@@ -195,6 +195,7 @@ class EncryptionEngine final : public Unit {
 
   void acknowledge(const CommitAck& ack, const Write& write, const Requester& requester) {
     tally().add(write_time, now() - requester.arrival);
+    tally().record(write_latencies, now() - requester.arrival);
     LatencySplit split(Outlet(*this), {"writes", ack.ticket}, requester.arrival);
     split.until(write.admitted, write_part::admission);
     split.until(write.prepared, write_part::metadata);

@@ -145,6 +145,7 @@ class Reader {
     const Requester& requester = required(read.requester);
     const Time now = unit_.now();
     unit_.tally().add(read_time, now - requester.arrival);
+    unit_.tally().record(read_latencies, now - requester.arrival);
     LatencySplit split(unit_, {"reads", ticket}, requester.arrival);
     split.until(read.started, read_part::admission);
     split.until(read.data_came, read_part::data);

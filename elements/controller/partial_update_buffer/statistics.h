@@ -16,11 +16,11 @@ inline const Statistic evicted_placeholders = section.sum(
     "pub.evicted_placeholders", "blocks", "Of those, the empty ones that the PUB started with.");
 inline const Statistic evicted_updates =
     section.sum("pub.evicted_updates", "updates", "Partial updates evicted from the PUB.");
-inline const Statistic blocks_ever_appended = section.sum(
+inline const Statistic blocks_ever_appended = section.final_sum(
     "pub.blocks_ever_appended", "blocks", "Blocks appended to the PUB, warm-up included.");
 inline const Statistic blocks_per_turnover =
-    section.sum("pub.blocks_per_turnover", "blocks",
-                "Blocks in the PUB when it evicts: its threshold plus one.");
+    section.final_sum("pub.blocks_per_turnover", "blocks",
+                      "Blocks in the PUB when it evicts: its threshold plus one.");
 inline const Statistic turnovers =
     section.ratio("pub.turnovers", "turnovers",
                   "How often the PUB's contents were replaced, warm-up included. Below 1, no real "

@@ -40,8 +40,8 @@ inline const Statistic hash_time = section.sum(
     "The hashes of updates, small tree included, end to end. With the serial schedule, a run "
     "cannot be shorter than this.");
 inline const Statistic dirty_at_end =
-    section.sum("metadata_cache.dirty_at_end", "blocks",
-                "Metadata blocks left dirty on chip, whose writes the run does not count.");
+    section.final_sum("metadata_cache.dirty_at_end", "blocks",
+                      "Metadata blocks left dirty on chip, whose writes the run does not count.");
 inline const Statistic verifications = section.sum(
     "tree.verifications", "blocks", "Counter blocks and nodes checked against their parent.");
 inline const Statistic schedule_wait = section.sum(

@@ -83,8 +83,8 @@ inline const Statistic array_latency = section.ratio(
     "Mean time from a write's arrival until the array has its data, or newer data that merged in.",
     array_time, array_writes, nanoseconds_per_picosecond);
 inline const Statistic pad_reuses =
-    section.sum("pad.reuses", "blocks",
-                "Ciphertexts committed under a counter no greater than their block's last, "
-                "warm-up included. 0 in a healthy run.");
+    section.final_sum("pad.reuses", "blocks",
+                      "Ciphertexts committed under a counter no greater than their block's last, "
+                      "warm-up included. 0 in a healthy run.");
 
 }  // namespace secnvm::wpq

@@ -39,6 +39,7 @@ class Core {
   void start_measuring(Time now) { measuring_since_ = now; }
 
   [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] Time time() const { return clock_.time(); }
   [[nodiscard]] uint64_t slots_issued() const { return clock_.slots(); }
 

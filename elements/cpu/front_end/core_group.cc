@@ -1,5 +1,6 @@
 // The built-in front end: some cores, their caches and their data, as one unit.
 #include "front_end/core.h"
+#include "front_end/cut_marks.h"
 #include "front_end/statistics.h"
 #include "kernel/unit_type.h"
 #include "workloads/workload.h"
@@ -46,7 +47,8 @@ class CoreGroup final : public Unit, private ChannelLinks {
         channels_(nvm_channels(settings)),
         needs_flushes_(core_persistency(settings) == "explicit"),
         traces_(settings, first_),
-        memory_(settings, *this, tally(), traces_.below_caches()) {
+        memory_(settings, *this, tally(), traces_.below_caches()),
+        marks_(settings, first_, traces_) {
     const uint64_t count = first_.cores / first_.groups;
     cores_.reserve(count);
     for (CoreId id = 0; id < count; ++id) {
@@ -68,9 +70,12 @@ class CoreGroup final : public Unit, private ChannelLinks {
   void on_phase(Phase phase) override {
     if (phase != Phase::measure) return;
     for (Core& core : cores_) core.start_measuring(now());
+    marks_.start_measuring(now());
     announced_ = false;
     run_all();
   }
+
+  void on_cut(Statistics& copy) override { marks_.amend(copy, cores_, now()); }
 
   void on_timer(Timer timer) override {
     run(timer.subject);
@@ -119,6 +124,7 @@ class CoreGroup final : public Unit, private ChannelLinks {
     const uint64_t issued = core.slots_issued();
     core.run(now());
     if (core.slots_issued() != issued) note_progress();
+    while (marks_.pass_next(tally(), cores_)) announce(Milestone::mark);
     if (core.state() == Core::State::asleep) set_timer({0, id}, core.time() - now());
   }
 
@@ -170,7 +176,7 @@ class CoreGroup final : public Unit, private ChannelLinks {
   }
 
   void serialize_state(Archive& archive) override {
-    archive(memory_, announced_, next_turn_);
+    archive(memory_, marks_, announced_, next_turn_);
     for (Core& core : cores_) archive(core);
   }
 
@@ -180,6 +186,7 @@ class CoreGroup final : public Unit, private ChannelLinks {
 
   TraceGroup traces_;
   MemorySystem memory_;
+  CutMarks marks_;
   std::vector<Core> cores_;
   // The end of the current phase.
   bool announced_ = false;

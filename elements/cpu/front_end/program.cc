@@ -23,7 +23,8 @@ bool Program::fetch_batch(Time now) {
   if (!ended_ && !fills && trace_ == nullptr && statistics_[operations_begun] == before) {
     statistics_.add(operations_begun);
   }
-  operations_ += statistics_[operations_begun] - before;
+  operations_in_batch_ = statistics_[operations_begun] - before;
+  operations_ += operations_in_batch_;
   return !ended_;
 }
 
@@ -31,6 +32,7 @@ void Program::count_transaction(Time now) {
   if (!std::exchange(batch_.transaction, false)) return;
   statistics_.add(front_end_statistics::transactions);
   statistics_.add(front_end_statistics::transaction_time, now - began_);
+  statistics_.record(front_end_statistics::transaction_latencies, now - began_);
 }
 
 }  // namespace secnvm

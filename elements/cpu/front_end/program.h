@@ -17,6 +17,11 @@ class Program {
   [[nodiscard]] bool filling() const { return source_->filling(); }
   // As core.operations counts them, from the start of the warm-up to the end of the latest batch.
   [[nodiscard]] uint64_t operations() const { return operations_; }
+  // Of those, the ones that are still to do, if all in the batch are taken to be equally long.
+  [[nodiscard]] uint64_t unfinished_operations() const {
+    if (between_batches()) return 0;
+    return operations_in_batch_ - operations_in_batch_ * index_ / batch_.operations.size();
+  }
   // False at the end.
   bool fetch_batch(Time now);
   // Between batches: counts the last one, if it was a transaction, and only once.
@@ -41,7 +46,7 @@ class Program {
   void advance() { ++index_; }
 
   void serialize(Archive& archive) {
-    archive(*source_, batch_, index_, ended_, began_, operations_);
+    archive(*source_, batch_, index_, ended_, began_, operations_, operations_in_batch_);
   }
 
  private:
@@ -62,6 +67,7 @@ class Program {
   bool ended_ = false;
   Time began_{};  // The batch.
   uint64_t operations_ = 0;
+  uint64_t operations_in_batch_ = 0;
 };
 
 }  // namespace secnvm

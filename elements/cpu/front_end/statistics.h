@@ -8,14 +8,14 @@ namespace secnvm::front_end_statistics {
 inline Section& section = front_end_section;
 
 inline const Statistic time =
-    section.maximum("time_ps", "ps", "From the end of the warm-up until the last core finishes.");
+    section.elapsed("time_ps", "From the end of the warm-up until the last core finishes.");
 inline const Statistic time_ns =
     section.ratio("time_ns", "ns", "From the end of the warm-up until the last core finishes.",
                   time, std::nullopt, nanoseconds_per_picosecond);
 inline const Statistic instructions =
     section.sum("instructions", "instructions", "Retired, with loads, stores, flushes and fences.");
-inline const Statistic cycles =
-    section.sum("core.cycles", "cycles", "Until each core finishes, added up over the cores.");
+inline const Statistic cycles = section.final_sum(
+    "core.cycles", "cycles", "Until each core finishes, added up over the cores.");
 inline const Statistic ipc =
     section.ratio("core.ipc", "instructions/cycle", "Of one core: instructions over core.cycles.",
                   instructions, cycles);
@@ -39,7 +39,7 @@ inline const Statistic persist_rate =
 inline const Statistic stock_flushes =
     section.sum("requests.flushes", "operations",
                 "Flushes, dirty or not, that came down from memHierarchy's caches; else 0.");
-inline const Statistic wrong_values = section.sum(
+inline const Statistic wrong_values = section.final_sum(
     "core.wrong_values", "reads",
     "Loads and fills that did not find the last value written, warm-up included. 0 when healthy.");
 
@@ -50,6 +50,8 @@ inline const Statistic transaction_time =
 inline const Statistic transaction_latency = section.ratio(
     "transactions.latency_ns", "ns", "Mean time from a transaction's start until it is durable.",
     transaction_time, transactions, nanoseconds_per_picosecond);
+inline const Distribution transaction_latencies =
+    section.percentiles("transactions.latency", "transactions' latencies");
 inline const Statistic transaction_throughput =
     section.ratio("transactions.per_second", "transactions/s",
                   "Throughput of all cores, in simulated time.", transactions, time, 1e12);

@@ -40,12 +40,28 @@ Json describe(const UnitType& type) {
   return Json::Object{{"help", type.help}, {"ports", ports}, {"keys", keys}};
 }
 
+// With enough of how it is made for Python to work it out again from pooled counters.
+Json describe(const StatisticSpec& spec) {
+  constexpr std::array combinations = {"sum",     "final_sum", "maximum",
+                                       "elapsed", "ratio",     "percentile"};
+  Json::Object members{{"unit", spec.unit},
+                       {"help", spec.help},
+                       {"combination", combinations.at(static_cast<size_t>(spec.combination))}};
+  if (spec.is_derived()) members["scale"] = spec.scale;
+  if (spec.denominator) members["denominator"] = spec_of(*spec.denominator).name;
+  if (spec.combination == Combination::ratio) members["numerator"] = spec_of(spec.numerator).name;
+  if (spec.combination == Combination::percentile) {
+    members["histogram"] = name_of(spec.distribution);
+    members["percent"] = spec.percent;
+  }
+  return members;
+}
+
 Json describe_statistics() {
   Json::Object statistics;
-  const size_t declared = Statistics().summary().size();
-  for (Statistic statistic; statistic.index < declared; ++statistic.index) {
+  for (Statistic statistic; statistic.index < declared_statistics(); ++statistic.index) {
     const StatisticSpec& spec = spec_of(statistic);
-    statistics[spec.name] = Json::Object{{"unit", spec.unit}, {"help", spec.help}};
+    statistics[spec.name] = describe(spec);
   }
   return statistics;
 }

@@ -31,7 +31,7 @@ std::string describe(const PortSpec& port) {
 }
 
 std::string describe(const StatisticSpec& statistic) {
-  return statistic.combination == Combination::ratio
+  return statistic.is_derived()
              ? statistic.help + " For the whole machine, in sst.outcome_file only."
              : statistic.help;
 }

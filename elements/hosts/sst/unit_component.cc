@@ -132,7 +132,7 @@ void UnitComponent::register_counters() {
   for (const Section* section : type_->sections) {
     for (const secnvm::Statistic statistic : section->statistics()) {
       const StatisticSpec& spec = spec_of(statistic);
-      if (spec.combination == Combination::ratio) continue;
+      if (spec.is_derived()) continue;
       feed_.add(statistic, registerStatistic<uint64_t>(spec.name));
     }
   }
@@ -303,10 +303,7 @@ void UnitComponent::serialize_order(Serializer& ser) {
   } catch (const InputError& error) {
     refuse_now(error.what());  // Such as a trace file that has gone.
   }
-  if (outcome_) {
-    serialize_archived(ser, outcome_->status, outcome_->message, outcome_->statistics,
-                       outcome_->warnings, outcome_->keys_read, outcome_->mechanisms);
-  }
+  if (outcome_) serialize_archived(ser, *outcome_);
 }
 
 }  // namespace secnvm

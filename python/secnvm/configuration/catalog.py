@@ -36,9 +36,18 @@ class UnitType(TypedDict):
     keys: list[str]
 
 
-class Statistic(TypedDict):
+class _Derivation(TypedDict, total=False):
+    scale: float
+    numerator: str  # Of a ratio.
+    denominator: str
+    histogram: str  # Of a percentile.
+    percent: int
+
+
+class Statistic(_Derivation):
     unit: str
     help: str
+    combination: str  # sum, final_sum, maximum, elapsed, ratio or percentile
 
 
 BLOCK_KINDS: list[str] = []

@@ -8,6 +8,9 @@ from secnvm.errors import InputError
 
 _FORMAT = 1
 
+Counts = dict[str, list[int]]  # For each counter, how much it grew in each batch.
+Histogram = list[list[int]]  # The number, the count and the sum of each bucket, in order.
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -18,6 +21,8 @@ class Outcome:
     keys_read: list[str] = field(default_factory=list)  # By any unit.
     # When each first fired, in picoseconds from the start of the warm-up.
     mechanisms: dict[str, int | None] = field(default_factory=dict)
+    batches: list[Counts] = field(default_factory=list)  # Of each placement.
+    histograms: dict[str, Histogram] = field(default_factory=dict)
 
 
 def parse_outcome(text: str) -> Outcome:
@@ -26,4 +31,5 @@ def parse_outcome(text: str) -> Outcome:
     members = [member.name for member in fields(Outcome)]
     if saved["format"] != _FORMAT or not saved.keys() >= set(members):
         raise InputError("libsecnvm.so is from another version of secnvm: build it again")
+    saved["batches"] = [saved["batches"]]
     return Outcome(*(saved[name] for name in members))

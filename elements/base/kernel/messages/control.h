@@ -5,17 +5,21 @@
 #include <vector>
 
 #include "kernel/archive.h"
+#include "kernel/cuts.h"
 #include "kernel/mechanism.h"
 #include "kernel/statistics.h"
 
 namespace secnvm {
 
 // From a front end. It is `finished` once all of its requests have been answered. `cut_short` is
-// from the host, when other SST components have ended the run.
-enum class Milestone : uint8_t { warmed_up, finished, cut_short };
+// from the host, when other SST components have ended the run. At a `mark` it asks for a Cut.
+enum class Milestone : uint8_t { warmed_up, mark, finished, cut_short };
 
 // To every unit at one instant. `measure` resets the statistics; `drain` empties the queues.
 enum class Phase : uint8_t { measure, drain };
+
+// Tells every unit, at one instant, to keep a copy of its statistics.
+struct Cut {};
 
 // Asks every unit, at one instant, for its Activity.
 struct Probe {};
@@ -40,6 +44,7 @@ struct Report {
   static constexpr size_t waits_named = 4;
 
   Statistics statistics;
+  Cuts cuts;
   std::vector<std::string> warnings;
   std::vector<std::string> waits;
   std::vector<std::string> keys_read;
@@ -50,7 +55,9 @@ struct Report {
     if (count > 0) waits.push_back(std::to_string(count) + " " + what);
   }
 
-  void serialize(Archive& archive) { archive(statistics, warnings, waits, keys_read, mechanisms); }
+  void serialize(Archive& archive) {
+    archive(statistics, cuts, warnings, waits, keys_read, mechanisms);
+  }
 };
 
 // A unit met bad input while running, such as a wrong line in a trace.

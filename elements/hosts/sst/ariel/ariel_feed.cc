@@ -74,7 +74,7 @@ class ArielFeed final : public ArielFrontend, private Host {
     for (const Section* section : ArielGroup::type().sections) {
       for (const secnvm::Statistic statistic : section->statistics()) {
         const StatisticSpec& spec = spec_of(statistic);
-        if (spec.combination == Combination::ratio) continue;
+        if (spec.is_derived()) continue;
         counters_.add(statistic, registerStatistic<uint64_t>(spec.name));
       }
     }

@@ -45,7 +45,8 @@ ArielGroup::ArielGroup(const Settings& settings)
       flushes_invalidate_(core_flush(settings) == "clflushopt"),
       ignored_keys_(changed_keys_of_built_in_cores(settings)),
       traces_(settings, first_),
-      checker_(AddressMap(settings).block_bytes()) {
+      checker_(AddressMap(settings).block_bytes()),
+      marks_(settings, first_, traces_) {
   if (traces_.below_caches()) {
     throw InputError(
         "these traces were taken below the caches, and Ariel would send them through caches again; "
@@ -88,6 +89,7 @@ void ArielGroup::on_timer(Timer /*timer*/) {
     }
     running = running || core.state() == CoreFeed::State::running;
   }
+  while (marks_.pass_next(tally(), cores_)) announce(Milestone::mark);
   if (running) return set_timer({}, {});
   if (cores_[0].state() == CoreFeed::State::warmed_up) return announce(Milestone::warmed_up);
   tunnel_->write_exit();
@@ -97,6 +99,7 @@ void ArielGroup::on_timer(Timer /*timer*/) {
 void ArielGroup::on_phase(Phase phase) {
   if (phase != Phase::measure) return;
   for (CoreFeed& core : cores_) core.start_measuring(now());
+  marks_.start_measuring(now());
   last_movement_ = now();
   set_timer({}, {});
 }

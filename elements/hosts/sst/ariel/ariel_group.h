@@ -2,6 +2,7 @@
 // Its one timer stands for the next cycle of Ariel's clock.
 #pragma once
 
+#include "front_end/cut_marks.h"
 #include "hosts/sst/ariel/core_feed.h"
 #include "kernel/unit_type.h"
 
@@ -26,6 +27,7 @@ class ArielGroup final : public Unit {
   void on_message(Port /*port*/, Message& message) override { dispatch(message); }
   void on_timer(Timer timer) override;
   void on_phase(Phase phase) override;
+  void on_cut(Statistics& copy) override { marks_.amend(copy, cores_, now()); }
   void on_probe(Activity& activity) override;
   void on_report(Report& report) override;
   void serialize_state(Archive& /*archive*/) override {}
@@ -37,6 +39,7 @@ class ArielGroup final : public Unit {
 
   TraceGroup traces_;
   LoadChecker checker_;
+  CutMarks marks_;
   std::vector<CoreFeed> cores_;
   Time last_movement_{};
   bool accesses_altered_ = false;

@@ -20,6 +20,7 @@ class CoreFeed {
            LoadChecker& checker, Statistics& statistics);
 
   [[nodiscard]] State state() const { return state_; }
+  [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] size_t unanswered() const { return in_flight_.size(); }
 
   // Just before Ariel's own cycle. Tells whether it wrote anything.
