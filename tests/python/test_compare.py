@@ -42,7 +42,8 @@ def test_every_scheme_gets_the_traces_even_from_an_iterator(trace):
 
 def result(time_ns, writes, failure=None):
     stats = {"time_ns": time_ns, "nvm.writes.total": writes}
-    return {"scheme": "any", "failure": failure, "stats": stats}
+    labels = {"scheme": "any", "workload": "any"}
+    return labels | {"failure": failure, "stats": stats, "batches": {}, "steady": False}
 
 
 def test_means_are_geometric_and_relative_to_the_first_scheme():
@@ -72,11 +73,11 @@ def test_runs_may_not_overwrite_each_others_journal(tmp_path):
 def test_the_table_ends_with_the_means():
     words = [*PAIR, "--workload", "transactions"]
     mean = document(*words)["means"][1]
-    _, table, _ = command(*words).stdout.split("\n\n")
-    assert [line.split() for line in table.splitlines()[-2:]] == [
-        ["geomean", "anubis", "1.00x", "1.00x"],
-        ["thoth", f"{mean['speedup']:.2f}x", f"{mean['relative_writes']:.2f}x"],
-    ]
+    table = command(*words).stdout.split("\n\n")[1]
+    anubis, thoth = (line.split() for line in table.splitlines()[-2:])
+    assert anubis == ["geomean", "anubis", "1.00x", "1.00x"]
+    # Runs so short are not steady. A margin follows each ratio.
+    assert thoth[1::2] == [f"~{mean[name]:.2f}x" for name in ("speedup", "relative_writes")]
 
 
 def test_each_schemes_guarantees_follow_the_table_and_unlike_ones_are_pointed_out():

@@ -124,7 +124,7 @@ def test_a_trace_name_need_not_be_utf8(trace):
 
 def test_the_table_shows_writes_by_kind(trace):
     lines = command("run", "--scheme", "insecure", "--trace", trace).stdout.splitlines()
-    assert ["NVM", "writes", "1", "0", "0", "0", "0", "0", "1"] in [line.split() for line in lines]
+    assert ["NVM", "writes", "1", "0", "0", "0", "0", "0", "~1"] in [line.split() for line in lines]
 
 
 def test_a_terabyte_machine_runs():

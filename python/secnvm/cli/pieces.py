@@ -27,6 +27,16 @@ def input_name(result: Document) -> str:
     return str(result["workload"] or ("traces" if len(result["traces"]) > 1 else "trace"))
 
 
+def scope(concerned: Sequence[Document], runs: Sequence[Document]) -> str:
+    """Which of the runs a remark is about, in brackets, unless it is about them all."""
+    parts = []
+    for member in ("scheme", "workload"):
+        names = dict.fromkeys(run[member] for run in concerned)
+        if len(names) < len({run[member] for run in runs}):
+            parts.append(", ".join(names))
+    return f" ({' on '.join(parts)})" if parts else ""
+
+
 def duration(nanoseconds: float) -> str:
     for unit, size in (("s", 1e9), ("ms", 1e6), ("us", 1e3)):
         if nanoseconds >= size:
@@ -55,9 +65,13 @@ def table(headers: Sequence[str], rows: Sequence[Sequence[str]], labels: int) ->
         text = tabulate(
             rows, tablefmt=simple_separated_format(gap), colalign=align, disable_numparse=True
         )
-        if max(map(len, text.splitlines())) <= _WIDTH:
+        if fits(text):
             break
     return text
+
+
+def fits(text: str) -> bool:
+    return max(map(len, text.splitlines())) <= _WIDTH
 
 
 def wrapped(text: str, first: str, rest: str) -> str:

@@ -3,13 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
+from secnvm.cli.certainty_text import MARGIN, footnotes, margin, marked
 from secnvm.cli.doctor_text import doctor_text
 from secnvm.cli.pieces import (
     duration,
     factor,
+    fits,
     heading,
     input_name,
     scheme_name,
+    scope,
     short_count,
     table,
     wrapped,
@@ -20,7 +23,7 @@ from secnvm.cli.trace_text import trace_text
 from secnvm.cli.verdicts import attack_text, check_text, crash_text, soak_text
 from secnvm.configuration.catalog import BLOCK_KINDS, PROGRAM_WRITES, REENCRYPTED_WRITES
 from secnvm.configuration.guarantees import UNLIKE, Guarantees, guarantees_table
-from secnvm.running.results import Document, relative
+from secnvm.running.results import Document
 
 _HEADLINE_STATS = ("instructions", "requests.reads", "requests.writes")
 _LATENCIES = ("latency.read_ns", "latency.write_ns", "latency.array_write_ns")
@@ -38,18 +41,9 @@ def notes(document: Document, runs: Sequence[Document]) -> list[str]:
             sources["failed", run["failure"]].append(run)
     lines = []
     for (kind, message), concerned in sources.items():
-        for line in f"{kind}{_scope(concerned, runs)}: {message}".splitlines():
+        for line in f"{kind}{scope(concerned, runs)}: {message}".splitlines():
             lines.append(wrapped(line, "", "  "))
     return lines
-
-
-def _scope(concerned: Sequence[Document], runs: Sequence[Document]) -> str:
-    parts = []
-    for member in ("scheme", "workload"):
-        names = dict.fromkeys(run[member] for run in concerned)
-        if len(names) < len({run[member] for run in runs}):
-            parts.append(", ".join(names))
-    return f" ({' on '.join(parts)})" if parts else ""
 
 
 def _schemes(document: Document) -> str:
@@ -80,21 +74,31 @@ def _write_columns(runs: Sequence[Document]) -> dict[str, str]:
 
 
 def _run(result: Document) -> str:
-    stats = result["stats"]
-    summary = [("time_ns", "failed" if result["failure"] else f"{stats['time_ns']:,.1f}")]
-    summary += [(name, f"{stats[name]:,}") for name in _HEADLINE_STATS]
-    summary += [(name, f"{stats[name]:,.1f}") for name in _LATENCIES]
+    stats, steady = result["stats"], result["steady"] or bool(result["failure"])
+    margins = {name: margin(stats[name], its) for name, its in result["intervals"].items()}
+
+    def estimate(name: str) -> list[str]:
+        suffix = margins[name] and f"{MARGIN}{margins[name]}"
+        return [name, marked(f"{stats[name]:,.1f}", steady), suffix]
+
+    summary = [["time_ns", "failed", ""] if result["failure"] else estimate("time_ns")]
+    summary += [[name, f"{stats[name]:,}", ""] for name in _HEADLINE_STATS]
+    summary += map(estimate, _LATENCIES)
     columns = _write_columns([result])
     reads = (stats.get(f"nvm.reads.{kind}") for kind in columns)
+    *kinds, total = (short_count(stats[name]) for name in columns.values())
     traffic = [
         ["NVM reads", *("" if count is None else short_count(count) for count in reads)],
-        ["NVM writes", *(short_count(stats[name]) for name in columns.values())],
+        ["NVM writes", *kinds, marked(total, steady)],
     ]
+    if margins["nvm.writes.total"]:
+        traffic.append([MARGIN, *(margins.get(name, "") for name in columns.values())])
     return "\n\n".join(
         [
             heading(f"{scheme_name(result)} on {input_name(result)}", result),
             table([], summary, labels=1),
             table(["blocks", *columns], traffic, labels=1),
+            *footnotes([result], any(margins.values())),
             "--json gives every statistic.",
         ]
     )
@@ -105,29 +109,43 @@ def _compare(document: Document) -> str:
     columns = _write_columns(runs)
     rows = []
     for index, run in enumerate(runs):
-        baseline = runs[index - index % len(means)]
-        ratios = relative(run, baseline)
-        stats = run["stats"]
+        workload, scheme = divmod(index, len(means))
+        time = "failed" if run["failure"] else duration(run["stats"]["time_ns"])
         rows.append(
-            [
-                input_name(run) if run is baseline else "",
-                scheme_name(run),
-                "failed" if run["failure"] else duration(stats["time_ns"]),
-                factor(ratios["speedup"]),
-                *(short_count(stats[name]) for name in columns.values()),
-                factor(ratios["relative_writes"]),
-            ]
+            {"": "" if scheme else input_name(run), "scheme": scheme_name(run)}
+            | {"time": marked(time, run["steady"])}
+            | {kind: short_count(run["stats"][name]) for kind, name in columns.items()}
+            | _ratio_cells(means[scheme]["workloads"][workload], is_baseline=not scheme)
         )
     if len(runs) > len(means):
-        for index, (run, mean) in enumerate(zip(runs, means, strict=False)):
-            speedup, writes = factor(mean["speedup"]), factor(mean["relative_writes"])
-            label = "" if index else "geomean"
-            rows.append([label, scheme_name(run), "", speedup, *[""] * len(columns), writes])
-    headers = ["", "scheme", "time", "speed-up", *columns, "writes"]
+        for scheme, (run, mean) in enumerate(zip(runs, means, strict=False)):
+            labels = {"": "" if scheme else "geomean", "scheme": scheme_name(run)}
+            rows.append(labels | _ratio_cells(mean, is_baseline=not scheme))
+    speed, writes = ["time", "speed-up", f"speed-up{MARGIN}"], ["writes", f"writes{MARGIN}"]
+    tables = [_table_of(rows, [*speed, *columns, *writes])]
+    if not fits(tables[0]):
+        tables = [_table_of(rows, [*speed, *writes]), _table_of(rows[: len(runs)], [*columns])]
     title = f"Time and NVM writes by kind, relative to {scheme_name(runs[0])}"
     plots = [plot_text(document["plots"])] if "plots" in document else []
-    parts = [heading(title, runs[0]), table(headers, rows, labels=2)]
+    parts = [heading(title, runs[0]), *tables, *footnotes(runs, MARGIN in tables[0])]
     return "\n\n".join([*parts, _guarantees(runs[: len(means)]), *plots])
+
+
+def _ratio_cells(ratios: Document, is_baseline: bool) -> dict[str, str]:
+    """The baseline's are exactly 1, whether or not it is steady."""
+    cells = {}
+    for column, name in (("speed-up", "speedup"), ("writes", "relative_writes")):
+        cells[column] = marked(factor(ratios[name]), is_baseline or ratios["steady"])
+        if not is_baseline and (text := margin(ratios[name], ratios[f"{name}_interval"])):
+            cells[column + MARGIN] = text
+    return cells
+
+
+def _table_of(rows: Sequence[dict[str, str]], columns: Sequence[str]) -> str:
+    """The labels, and each of these columns that any row has."""
+    shown = ["", "scheme", *(name for name in columns if any(name in row for row in rows))]
+    headers = [MARGIN if name.endswith(MARGIN) else name for name in shown]
+    return table(headers, [[row.get(name, "") for name in shown] for row in rows], labels=2)
 
 
 def _guarantees(runs: Sequence[Document]) -> str:

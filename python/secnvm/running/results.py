@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any, overload
 
 from secnvm.configuration import plugins
@@ -11,9 +12,19 @@ from secnvm.configuration.guarantees import guarantees_of
 from secnvm.configuration.model import ask
 from secnvm.configuration.settings import chosen_keys, typed
 from secnvm.graph import keys_that_shape_the_graph
+from secnvm.running.batches import batch_columns
+from secnvm.running.drift import Drift
 from secnvm.running.engine import Engine
+from secnvm.running.intervals import (
+    around_ratio,
+    intervals_of,
+    names_with_intervals,
+    noise_of_ratio,
+)
+from secnvm.running.noise import weighted
 from secnvm.running.outcome import Outcome
 from secnvm.running.plan import Plan
+from secnvm.running.trend import drift_in
 
 Document = dict[str, Any]
 
@@ -21,6 +32,8 @@ CHANGED_POLICIES = "this is not "  # How the warning about them begins.
 RECOVERY_TIME = "recovery.time_ns"
 RECOVERY_COSTS = (RECOVERY_TIME, "recovery.reads.total", "recovery.writes.total")
 _FORMAT = 1
+_ALL_IN_BATCHES = "batches.all"
+_RATIOS = {"speedup": "time_ns", "relative_writes": "nvm.writes.total"}
 _ZERO_IN_A_HEALTHY_RUN = (
     "integrity.failures",
     "pad.reuses",
@@ -34,8 +47,14 @@ def document(**members: object) -> Document:
 
 
 def run_result(
-    plan: Plan, engine: Engine, outcome: Outcome, seconds: float, peak_bytes: int
+    plan: Plan,
+    engine: Engine,
+    outcome: Outcome,
+    seconds: float,
+    peak_bytes: int,
+    drift: Sequence[Drift] = (),
 ) -> Document:
+    """`drift` is what the warm-up left unsettled. What the batches show is added to it."""
     changed = plan.changed_policies
     changes = ", ".join(f"{key}={value}" for key, value in changed.items())
     modified = (
@@ -59,11 +78,31 @@ def run_result(
         failure=failure_of(outcome),
         warnings=modified + ([caveat] if caveat else []) + outcome.warnings,
         config={key: typed(key, value) for key, value in plan.config.items()},
-        unread_keys=sorted(plan.config.keys() - read),
+        unread_keys=sorted(plan.config.keys() - read - {_ALL_IN_BATCHES}),
         mechanisms=outcome.mechanisms,
         stats=outcome.stats,
+        **_certainty(plan, outcome, drift),
         host={"seconds": seconds, "peak_bytes": peak_bytes},
     )
+
+
+def _certainty(plan: Plan, outcome: Outcome, drift: Sequence[Drift]) -> Document:
+    """The members that say how far the statistics can be trusted."""
+    batches = batch_columns(outcome.batches, plan.config[_ALL_IN_BATCHES] == "true")
+    if failure_of(outcome):
+        intervals = dict.fromkeys(names_with_intervals())
+        drift = [Drift("failure", None, "the run failed")]
+    else:
+        intervals = intervals_of(outcome.stats, batches)
+        drift = [*drift, *drift_in(batches)]
+    placements = outcome.batches
+    return {
+        "placements": sum(each not in placements[:at] for at, each in enumerate(placements)),
+        "intervals": intervals,
+        "steady": not drift,
+        "drift": [asdict(each) for each in drift],
+        "batches": batches,
+    }
 
 
 def failure_of(outcome: Outcome) -> str | None:
@@ -106,18 +145,32 @@ def crash_warnings(crashes: Mapping[str, Any]) -> list[str]:
     return []
 
 
-def relative(result: Document, baseline: Document) -> dict[str, float | None]:
-    """A ratio is None if either run failed, or if there is nothing to divide by."""
+def relative(pairs: Sequence[tuple[Document, Document]]) -> Document:
+    """The ratios of results to their baselines: a geometric mean, if there are several pairs.
 
-    def ratio(above: Document, below: Document, name: str) -> float | None:
-        if above["failure"] or below["failure"] or below["stats"][name] == 0:
-            return None
-        return float(above["stats"][name] / below["stats"][name])
+    A ratio is None if a run failed, or if there is nothing to divide by. Its interval is None then
+    too, or if a run has too few batches.
+    """
+    members: Document = {}
+    for name, statistic in _RATIOS.items():
+        fractions = [pair[::-1] if name == "speedup" else pair for pair in pairs]
+        mean = geometric_mean(_ratio(above, below, statistic) for above, below in fractions)
+        noises = [
+            noise_of_ratio(above["batches"], below["batches"], statistic)
+            for above, below in fractions
+        ]
+        noise = weighted((1 / len(pairs), each) for each in noises if each)
+        members[name] = mean
+        members[f"{name}_interval"] = (
+            around_ratio(mean, noise) if mean is not None and all(noises) else None
+        )
+    return members | {"steady": all(run["steady"] for pair in pairs for run in pair)}
 
-    return {
-        "speedup": ratio(baseline, result, "time_ns"),
-        "relative_writes": ratio(result, baseline, "nvm.writes.total"),
-    }
+
+def _ratio(above: Document, below: Document, name: str) -> float | None:
+    if above["failure"] or below["failure"] or below["stats"][name] == 0:
+        return None
+    return float(above["stats"][name] / below["stats"][name])
 
 
 def unlike_queues(runs: Sequence[Document]) -> list[str]:
@@ -146,12 +199,12 @@ def with_unread_warning(result: Document, settings: Settings | None) -> Document
 
 
 def means(by_workload: Sequence[Sequence[Document]]) -> list[Document]:
-    """For each scheme, the geometric mean over the workloads of its ratios to the first scheme."""
+    """For each scheme, its ratios to the first: their geometric mean, and each workload's."""
     rows = []
     for index, first in enumerate(by_workload[0]):
-        ratios = [relative(runs[index], runs[0]) for runs in by_workload]
-        mean = {name: geometric_mean(each[name] for each in ratios) for name in ratios[0]}
-        rows.append({"scheme": first["scheme"], **mean})
+        pairs = [(runs[index], runs[0]) for runs in by_workload]
+        workloads = [{"workload": pair[0]["workload"], **relative([pair])} for pair in pairs]
+        rows.append({"scheme": first["scheme"], **relative(pairs), "workloads": workloads})
     return rows
 
 

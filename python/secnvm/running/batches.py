@@ -1,0 +1,78 @@
+"""A result's `batches`: a column for each statistic, with a row for each batch."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+
+from secnvm.configuration.catalog import BLOCK_KINDS, PROGRAM_WRITES, REENCRYPTED_WRITES, STATISTICS
+from secnvm.running.derived import ratio
+from secnvm.running.outcome import Counts
+
+Batches = Mapping[str, Sequence[float]]
+
+FEWEST_BATCHES = 10  # In each placement, for an interval or a trend.
+MEAN_LATENCIES = (
+    "latency.read_ns",
+    "latency.write_ns",
+    "latency.array_write_ns",
+    "transactions.latency_ns",
+)
+_OPERATIONS = "core.operations"
+
+
+def write_counts() -> list[str]:
+    """Plug-ins add kinds."""
+    kinds = [f"nvm.writes.{kind}" for kind in (*BLOCK_KINDS, "total")]
+    return [*kinds, PROGRAM_WRITES, REENCRYPTED_WRITES]
+
+
+def batch_columns(placements: Sequence[Counts], everything: bool) -> dict[str, list[float]]:
+    by_placement = [_rows(counts) for counts in placements]
+    rows = [row for its in by_placement for row in its]
+    columns: dict[str, list[float]] = {
+        "placement": [number for number, its in enumerate(by_placement) for _ in its],
+        "operations": [row[_OPERATIONS] for row in rows],
+    }
+    for name in filter(_can_be_cut, STATISTICS) if everything else _main_statistics():
+        declared = STATISTICS[name]
+        is_ratio = declared["combination"] == "ratio"
+        columns[name] = [ratio(declared, row) if is_ratio else row[name] for row in rows]
+    return columns
+
+
+def placement_rows(batches: Batches) -> list[list[int]]:
+    """The numbers of each placement's rows."""
+    column = batches["placement"]
+    return [list(rows) for _, rows in groupby(range(len(column)), key=column.__getitem__)]
+
+
+def has_enough(batches: Batches) -> bool:
+    return min(map(len, placement_rows(batches)), default=0) >= FEWEST_BATCHES
+
+
+def _main_statistics() -> list[str]:
+    """Each mean comes with the count that it is over."""
+    means = (*MEAN_LATENCIES, "memo.hit_rate")
+    return [
+        "time_ns",
+        *(STATISTICS[name]["denominator"] for name in means),
+        *write_counts(),
+        *means,
+    ]
+
+
+def _can_be_cut(name: str) -> bool:
+    declared = STATISTICS[name]
+    if declared["combination"] == "ratio":
+        parts = declared["numerator"], declared.get("denominator", declared["numerator"])
+        return all(map(_can_be_cut, parts))
+    return declared["combination"] in ("sum", "elapsed")
+
+
+def _rows(counts: Counts) -> list[dict[str, int]]:
+    """Cuts fall together in a very short run. A batch with no operation joins the one before."""
+    operations = counts.get(_OPERATIONS, [])
+    starts = [0, *[at for at, count in enumerate(operations) if count][1:]] if operations else []
+    return [
+        {name: sum(column[start:end]) for name, column in counts.items()}
+        for start, end in zip(starts, [*starts[1:], len(operations)], strict=False)
+    ]
