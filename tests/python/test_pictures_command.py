@@ -23,6 +23,7 @@ def test_a_comparisons_pictures_agree_with_its_statistics(tmp_path, capsys):
     comparison = json.loads(capsys.readouterr().out)
     anubis, thoth = (run["stats"] for run in comparison["runs"])
     last = {each["name"]: each["rows"][1][-1] for each in comparison["plots"]["pictures"]}
+    over_time = {name: last.pop(name) for name in ("time-by-batch", "writes-by-batch")}
     writes = thoth["nvm.writes.total"] / anubis["nvm.writes.total"]
     assert last == pytest.approx(
         {
@@ -33,7 +34,7 @@ def test_a_comparisons_pictures_agree_with_its_statistics(tmp_path, capsys):
             "persist-latency": thoth["latency.write_ns"],
         }
     )
-    files = {f"{name}.{format}" for name in last for format in ("pdf", "svg", "png")}
+    files = {f"{name}.{format}" for name in last | over_time for format in ("pdf", "svg", "png")}
     assert {path.name for path in tmp_path.iterdir()} == {*files, "report.html"}
 
 

@@ -24,12 +24,13 @@ def test_each_run_is_set_against_the_baseline_of_its_own_workload_and_seed():
         *(row("anubis", "btree", time, seed=seed) for seed, time in ((1, 100), (2, 800))),
         *(row("anubis", "queue", time, seed=seed) for seed, time in ((1, 80), (2, 160))),
         *(row("thoth", "queue", time, seed=seed) for seed, time in ((2, 20), (1, 10))),
-        *(row("thoth", "btree", time, seed=seed) for seed, time in ((2, 200), (1, 100))),
+        *(row("thoth", "btree", time, seed=seed) for seed, time in ((2, 800 / 2.2), (1, 55))),
     ]
     picture = drawn(table(rows, ["seed"]), "speedup")
-    # btree: 1 and 4, whose mean is 2. queue: 8 and 8. The mean of 2 and 8 is 4.
+    # btree: 2 / 1.1 and 2 * 1.1, whose mean is 2. queue: 8 and 8. The mean of 2 and 8 is 4.
     assert tops_of(picture) == pytest.approx([1, 2, 1, 8, 1, 4])
-    assert whiskers_of(picture) == [(1, 4)]
+    factor = 1.1**12.706  # Student's t for two seeds.
+    assert whiskers_of(picture)[0] == pytest.approx((2 / factor, 2 * factor), rel=1e-4)
     assert "2 seeds" in note_of(picture)
 
 

@@ -11,7 +11,7 @@ from secnvm.pictures import scales
 from secnvm.pictures.bar_layout import PLOT_HEIGHT, Panel, lay_out
 from secnvm.pictures.labels import fitted, number
 from secnvm.pictures.picture import Cell, Picture, frame
-from secnvm.pictures.scales import MeanKind, Series, Spread, Values, mean_of, total_of
+from secnvm.pictures.scales import Flags, MeanKind, Series, Spread, Values, mean_of, total_of
 from secnvm.pictures.style import FAINT_INK, SMALL_POINTS, Look, house_style, inches, looks
 
 _NUMBER_POINTS = SMALL_POINTS - 0.5
@@ -28,6 +28,7 @@ def grouped_bars(
     note: str = "",
     mean: MeanKind | None = None,
     spread: Spread | None = None,
+    unsteady: Flags | None = None,
     paper: Series | None = None,
     reference: float | None = None,
     log: bool | None = None,
@@ -36,11 +37,12 @@ def grouped_bars(
     """In each group, a bar for each series.
 
     `mean` adds a last group, which is missing for a series that lacks a value. `spread` gives
-    bars a (lowest, highest), and `paper` a star: one for each group, and then one for the mean.
+    bars a whisker from low to high, `unsteady` a tilde, and `paper` a star: one for each group,
+    and then one for the mean.
     `reference` draws a line, such as 1 for ratios. On a log scale the bars grow from it, and
     unless `log` says otherwise that scale is taken if there is one and the values span decades.
     """
-    spread, paper = spread or {}, paper or {}
+    spread, unsteady, paper = spread or {}, unsteady or {}, paper or {}
     scales.require_values(series, len(groups))
     if mean:
         groups = [*groups, "geomean" if mean == "geometric" else "mean"]
@@ -62,6 +64,9 @@ def grouped_bars(
             places, ranges = panel.places(bar), spread.get(name, [])[shown]
             _draw_bars(panel, bar, [floor] * len(places), values[shown], look[name])
             scales.draw_spread(axes, places, ranges)
+            tops = [top and max(top, floor) for top in scales.highest(values[shown], ranges)]
+            flags = unsteady.get(name, [])[: -1 if mean else None]  # The mean's is in its number.
+            scales.mark_unsteady(axes, places, tops, flags[shown])
             if name in paper:
                 axes.plot(places, scales.gapped(paper[name][shown]), **scales.PAPER_MARK)
             for place, value in zip(places, values[shown], strict=True):
@@ -69,7 +74,7 @@ def grouped_bars(
                     _write(axes, place, floor, number(value))
         scales.draw_reference(axes, reference)
     if mean:
-        _set_mean_apart(panels[-1], series, paper, floor)
+        _set_mean_apart(panels[-1], series, spread, unsteady, paper, floor)
     _finish_axes(panels, [*extent, floor], ylabel, log)
     legend = {} if named else _legend(look)
     frame(figure, title, legend | scales.paper_key(paper), note)
@@ -86,14 +91,17 @@ def stacked_bars(
     ylabel: str,
     title: str = "",
     note: str = "",
+    spread: Spread | None = None,
+    unsteady: Flags | None = None,
     reference: float | None = None,
     width: float | None = None,
 ) -> Picture:
     """In each group, a bar for each stack: `stacks[bar][part]` has a value for each group.
 
     A bar that lacks the value of a part is missing as a whole. A part that is 0 everywhere is
-    left out, and the others keep their looks.
+    left out, and the others keep their looks. `spread` and `unsteady` are about the totals.
     """
+    spread, unsteady = spread or {}, unsteady or {}
     scales.require_values({name: [0] for name in stacks}, 1)
     for stack in stacks.values():
         scales.require_values(stack, len(groups))
@@ -117,10 +125,14 @@ def stacked_bars(
                 tops = [total_of(pair) for pair in zip(bottoms, heights, strict=True)]
                 _draw_bars(panel, bar, bottoms, tops, look[part])
                 bottoms = tops
-            for place, top in zip(panel.places(bar), bottoms, strict=True):
-                _write(panel.axes, place, top or 0, number(top, 3))
+            ranges = spread.get(name, [])[panel.groups.start : panel.groups.stop]
+            scales.draw_spread(panel.axes, panel.places(bar), ranges)
+            peaks = scales.highest(bottoms, ranges)
+            for place, group, peak in zip(panel.places(bar), panel.groups, peaks, strict=True):
+                text = _marked(totals[name][group], name in unsteady and unsteady[name][group])
+                _write(panel.axes, place, peak or 0, text)
         scales.draw_reference(panel.axes, reference)
-    extent = scales.present([*totals.values(), [0, reference]])
+    extent = scales.extent(totals, {}, spread) + scales.present([[0, reference]])
     _finish_axes(panels, extent, ylabel, log=False)
     frame(figure, title, _legend(look), note)
     rows: list[list[Cell]] = [
@@ -146,6 +158,10 @@ def _draw_bars(panel: Panel, bar: int, bottoms: Values, tops: Values, look: Look
             panel.axes.add_artist(patch)
 
 
+def _marked(value: float | None, unsteady: bool) -> str:
+    return f"{'~' if unsteady else ''}{number(value, 3)}"
+
+
 def _write(axes: Axes, place: float, height: float, text: str, lift: float = 2) -> None:
     axes.annotate(
         text,
@@ -169,14 +185,19 @@ def _headroom(panels: Sequence[Panel]) -> float:
     return share / (1 - share)
 
 
-def _set_mean_apart(panel: Panel, series: Series, paper: Series, floor: float) -> None:
+def _set_mean_apart(
+    panel: Panel, series: Series, spread: Spread, unsteady: Flags, paper: Series, floor: float
+) -> None:
     if len(panel.groups) > 1:
         panel.axes.axvline(len(panel.groups) - 1.5, color=FAINT_INK, linewidth=0.5, linestyle=":")
     for bar, (name, values) in enumerate(series.items()):
         if mean := values[-1]:
             star = paper.get(name, [None])[-1]
-            top = max(mean, floor, star or floor)
-            _write(panel.axes, panel.places(bar)[-1], top, number(mean, 3), 5 if star else 2)
+            top = max(
+                scales.highest(values, spread.get(name, []))[-1] or mean, floor, star or floor
+            )
+            text = _marked(mean, name in unsteady and unsteady[name][-1])
+            _write(panel.axes, panel.places(bar)[-1], top, text, 5 if star else 2)
 
 
 def _finish_axes(panels: Sequence[Panel], extent: Sequence[float], label: str, log: bool) -> None:

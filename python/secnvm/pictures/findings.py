@@ -7,7 +7,7 @@ from itertools import groupby
 from secnvm.configuration.catalog import PARAMETERS
 from secnvm.configuration.guarantees import UNLIKE, guarantees_table
 from secnvm.pictures.gallery import Exhibit, Gallery
-from secnvm.pictures.grid import Grid, Place, spelled
+from secnvm.pictures.grid import Grid, Place, Run, spelled
 from secnvm.pictures.likeness import promises, unlike_lengths
 from secnvm.pictures.picture import Cell, Picture
 from secnvm.pictures.report import Report
@@ -62,12 +62,19 @@ def report_on(gallery: Gallery, drawn: Sequence[tuple[Exhibit, Picture]]) -> Rep
 def _add_troubles(report: Report, grid: Grid) -> None:
     failures: dict[str, list[Place]] = defaultdict(list)
     warnings: dict[str, list[Place]] = defaultdict(list)
+    drift: dict[str, list[Place]] = defaultdict(list)
     for place, run in grid.runs.items():
         if run.failure:
             failures[run.failure].append(place)
         for warning in dict.fromkeys(run.warnings):
             warnings[warning].append(place)
-    for heading, troubles in (("Failures", failures), ("Warnings", warnings)):
+        for cause in run.drift:
+            drift[cause].append(place)
+    for heading, troubles in (
+        ("Failures", failures),
+        ("Warnings", warnings),
+        ("Not steady", drift),
+    ):
         if troubles:
             report.section(heading)
             rows = [[message, _which(grid, places)] for message, places in troubles.items()]
@@ -93,7 +100,7 @@ def _add_runs(report: Report, gallery: Gallery) -> None:
     rows: list[list[Cell]] = [
         [
             *_coordinates(grid, place).values(),
-            "failed" if run.failure else "warning" if run.warnings else "fine",
+            _status(run),
             *(run.stats.get(name) for name in statistics),
             *(measure.of_run(grid, place) for measure in ratios),
         ]
@@ -103,6 +110,11 @@ def _add_runs(report: Report, gallery: Gallery) -> None:
     headers = [*coordinates, "status", *statistics, *(measure.name for measure in ratios)]
     report.section("Runs")
     report.table(headers, rows, folded="Every run")
+
+
+def _status(run: Run) -> str:
+    remarks = {"failed": run.failure, "not steady": run.drift, "warning": run.warnings}
+    return next((status for status, applies in remarks.items() if applies), "fine")
 
 
 def _add_configuration(report: Report, grid: Grid) -> None:

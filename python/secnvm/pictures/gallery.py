@@ -8,17 +8,20 @@ from functools import cached_property, partial
 from secnvm.configuration.catalog import BLOCK_KINDS, PROGRAM_WRITES, REENCRYPTED_WRITES, STATISTICS
 from secnvm.pictures import assignments
 from secnvm.pictures.bars import grouped_bars, stacked_bars
+from secnvm.pictures.by_batch import by_batch
 from secnvm.pictures.grid import Grid, Place, Point
 from secnvm.pictures.likeness import guarantees_note, unlike_lengths
 from secnvm.pictures.lines import lines
-from secnvm.pictures.measures import Measure
+from secnvm.pictures.measures import Estimate, Measure
 from secnvm.pictures.picture import Picture
-from secnvm.pictures.scales import Series, Spread, present, spans_decades
+from secnvm.pictures.scales import Flags, Series, Spread, present, spans_decades
+from secnvm.running.batches import Batches, has_enough
 from secnvm.running.results import RECOVERY_TIME
 
 _WRITES = "nvm.writes.total"
 _RECOVERY = Measure("recovery-time", "Slowest recovery", "ms", RECOVERY_TIME, per_unit=1e6)
 _LONGEST_LIST = 80
+_MOST_PANELS = 8
 _REQUESTS = {"read": "read", "write": "persist"}
 # From the bottom of a bar to its top. A part that is not named here goes above these.
 _STAGES = (
@@ -35,7 +38,7 @@ _STAGES = (
     "queue",
 )
 
-_Cells = Mapping[str, Sequence[tuple[float | None, tuple[float, float] | None]]]
+_Cells = Mapping[str, Sequence[Estimate]]
 
 
 @dataclass(frozen=True)
@@ -97,18 +100,57 @@ class Gallery:
             for measure in self.measures if len(self.grid.steps(axis)) > 1 else []:
                 name = f"{measure.name}-against-{'+'.join(keys)}"
                 yield Exhibit("Sensitivity", name, partial(self._sensitivity, measure, axis))
+        for measure in self._measures_by_batch():
+            if runs := self._batches_with(measure.statistic):
+                draw = partial(self._by_batch, measure, runs)
+                yield Exhibit("Over time", f"{measure.name}-by-batch", draw)
+
+    def _measures_by_batch(self) -> list[Measure]:
+        return [each for each in replace(self, baseline=None).measures if not each.is_recovery]
+
+    def _batches_with(self, statistic: str) -> dict[str, dict[str, Batches]]:
+        """By workload and scheme, for the first seed."""
+        found: dict[str, dict[str, Batches]] = {}
+        for (scheme, workload, *where), run in self.grid.runs.items():
+            batches = run.batches if where == [self.point, self.grid.seeds[0]] else None
+            if batches and statistic in batches and has_enough(batches):
+                found.setdefault(workload, {})[scheme] = batches
+        return found
+
+    def _by_batch(self, measure: Measure, runs: Mapping[str, Mapping[str, Batches]]) -> Picture:
+        sentences = ["A point is a batch, and a line is one placement."]
+        if settings := self.grid.settings(self.point):
+            sentences.append(f"At {assignments(settings)}.")
+        if len(self.grid.seeds) > 1:
+            sentences.append(f"Seed {self.grid.seeds[0]}.")
+        if len(runs) > _MOST_PANELS:
+            sentences.append(f"The first {_MOST_PANELS} of {len(runs)} workloads.")
+        return by_batch(
+            dict(list(runs.items())[:_MOST_PANELS]),
+            measure.statistic,
+            title=f"{measure.title}, batch by batch",
+            unit=measure.label,
+            note=" ".join(sentences),
+        )
 
     def _bars(self, measure: Measure) -> Picture:
         grid = self.grid
-        series, spread = _apart(self._by_workload(measure))
+        cells, has_mean = self._by_workload(measure), measure.baseline and len(grid.workloads) > 1
+        series = _values(cells)
+        if has_mean:
+            cells = {
+                scheme: [*row, measure.estimate(grid, scheme, grid.workloads, self.point)]
+                for scheme, row in cells.items()
+            }
         return grouped_bars(
             grid.workloads,
             series,
             ylabel=measure.label,
             title=measure.title,
-            note=self._note(measure, series, spread),
-            mean="geometric" if measure.baseline and len(grid.workloads) > 1 else None,
-            spread=spread,
+            note=self._note(measure, cells),
+            mean="geometric" if has_mean else None,
+            spread=_spread(cells),
+            unsteady=_unsteady(cells),
             reference=measure.reference,
             log=_log_scale(measure, series),
         )
@@ -125,20 +167,20 @@ class Gallery:
             names = ", ".join(grid.workloads)
             many = len(grid.workloads) > 1 and len(names) > _LONGEST_LIST
             about = f"{over} {len(grid.workloads)} workloads." if many else f"{over} {names}."
-        series, spread = _apart(
-            {
-                name: [measure.over_seeds(grid, scheme, workloads, point) for point in points]
-                for name, (scheme, workloads) in chosen.items()
-            }
-        )
+        cells = {
+            name: [measure.estimate(grid, scheme, workloads, point) for point in points]
+            for name, (scheme, workloads) in chosen.items()
+        }
+        series = _values(cells)
         return lines(
             steps,
             series,
             xlabel=", ".join(grid.axes[axis]),
             ylabel=measure.label,
             title=measure.title,
-            note=f"{about} {self._note(measure, series, spread, axis)}",
-            spread=spread,
+            note=f"{about} {self._note(measure, cells, axis)}",
+            spread=_spread(cells),
+            unsteady=_unsteady(cells),
             reference=measure.reference,
             log=_log_scale(measure, series),
         )
@@ -170,9 +212,10 @@ class Gallery:
 
     def _stacked(self, whole: Measure, parts: Mapping[str, str]) -> Picture:
         by_part = {
-            part: _apart(self._by_workload(replace(whole, statistic=name)))[0]
+            part: _values(self._by_workload(replace(whole, statistic=name)))
             for part, name in parts.items()
         }
+        totals = self._by_workload(whole)
         return stacked_bars(
             self.grid.workloads,
             {
@@ -181,16 +224,16 @@ class Gallery:
             },
             ylabel=whole.label,
             title=whole.title,
-            note=self._note(whole, _apart(self._by_workload(whole))[0], {}),
+            note=self._note(whole, totals),
+            spread=_spread(totals),
+            unsteady=_unsteady(totals),
             reference=whole.reference,
         )
 
     def _by_workload(self, measure: Measure) -> _Cells:
         grid = self.grid
         return {
-            scheme: [
-                measure.over_seeds(grid, scheme, [each], self.point) for each in grid.workloads
-            ]
+            scheme: [measure.estimate(grid, scheme, [each], self.point) for each in grid.workloads]
             for scheme in grid.schemes
         }
 
@@ -200,17 +243,11 @@ class Gallery:
         names = {match[1]: match[0] for match in found if match}
         return {part: names[part] for part in dict.fromkeys([*order, *names]) if part in names}
 
-    def _note(
-        self, measure: Measure, series: Series, spread: Spread, axis: int | None = None
-    ) -> str:
-        sentences = []
+    def _note(self, measure: Measure, cells: _Cells, axis: int | None = None) -> str:
+        series, sentences = _values(cells), []
         if settings := self.grid.settings(self.point, without=axis):
             sentences.append(f"At {assignments(settings)}.")
-        if len(self.grid.seeds) > 1:
-            whiskers = "; whiskers span them" if any(map(any, spread.values())) else ""
-            sentences.append(
-                f"{measure.mean.capitalize()} mean of {len(self.grid.seeds)} seeds{whiskers}."
-            )
+        sentences += _certainty_note(measure, cells, len(self.grid.seeds))
         if any(None in values for values in series.values()):
             causes = "a run failed or is absent"
             causes += ", or the divisor is 0" if measure.baseline else ""
@@ -236,11 +273,31 @@ def _log_scale(measure: Measure, series: Series) -> bool | None:
     return spans_decades([value for value in present(series.values()) if value])
 
 
-def _apart(cells: _Cells) -> tuple[Series, Spread]:
-    return (
-        {name: [value for value, _ in row] for name, row in cells.items()},
-        {name: [spread for _, spread in row] for name, row in cells.items()},
-    )
+def _certainty_note(measure: Measure, cells: _Cells, seeds: int) -> Iterator[str]:
+    estimates = [each for row in cells.values() for each in row if each.value is not None]
+    distinct = {each.seeds for each in estimates}
+    if seeds > 1 and distinct == {1}:
+        yield f"The {seeds} seeds changed nothing, and count as one."
+    elif seeds > 1:
+        repeats = "; those that changed nothing count once" if distinct - {seeds} else ""
+        yield f"{measure.mean.capitalize()} mean of {seeds} seeds{repeats}."
+    if any(each.interval for each in estimates):
+        between = ", with the spread between seeds" if max(distinct) > 1 else ""
+        yield f"Whiskers are 95% intervals{between}."
+    if any(each.unsteady for each in estimates):
+        yield "~: not steady."
+
+
+def _values(cells: _Cells) -> Series:
+    return {name: [each.value for each in row] for name, row in cells.items()}
+
+
+def _spread(cells: _Cells) -> Spread:
+    return {name: [each.interval for each in row] for name, row in cells.items()}
+
+
+def _unsteady(cells: _Cells) -> Flags:
+    return {name: [each.unsteady for each in row] for name, row in cells.items()}
 
 
 def _glossary(parts: Mapping[str, str]) -> list[tuple[str, str]]:

@@ -10,6 +10,8 @@ from secnvm.configuration.guarantees import Guarantees
 from secnvm.configuration.quantities import magnitudes
 from secnvm.errors import InputError, known_name, quoted
 from secnvm.pictures import plain_name
+from secnvm.running.batches import Batches
+from secnvm.running.intervals import Interval
 
 Step = tuple[str, ...]  # A value for each key of an axis.
 Point = tuple[Step, ...]  # A step on each axis.
@@ -29,6 +31,9 @@ class Run:
     stats: Mapping[str, float]  # Empty if it failed, so that none can be drawn by mistake.
     config: Mapping[str, object]
     guarantees: Guarantees | None  # None if the source does not tell.
+    batches: Batches | None = None
+    intervals: Mapping[str, Interval] = field(default_factory=dict)
+    drift: Sequence[str] = ()  # Why it is not steady.
 
 
 @dataclass

@@ -11,7 +11,7 @@ from secnvm.configuration.quantities import magnitudes
 from secnvm.pictures import scales
 from secnvm.pictures.labels import fitted, short
 from secnvm.pictures.picture import Cell, Picture, frame, panels
-from secnvm.pictures.scales import Series, Spread
+from secnvm.pictures.scales import Flags, Series, Spread
 from secnvm.pictures.style import COLUMN, MARGIN, PAGE, house_style, inches, looks
 
 _HEIGHT = 1.9  # Inches, as are the next two.
@@ -29,6 +29,7 @@ def lines(
     title: str = "",
     note: str = "",
     spread: Spread | None = None,
+    unsteady: Flags | None = None,
     paper: Series | None = None,
     reference: float | None = None,
     log: bool | None = None,
@@ -61,8 +62,11 @@ def lines(
         drawn = [value or None for value in values] if log else values  # A log scale has no 0.
         [legend[name]] = axes.plot(places, scales.gapped(drawn), clip_on=False, **look.line)
         rows.append([name, *values])
-        if name in spread:
-            scales.draw_spread(axes, places, [spread[name][index] for index in order], look.colour)
+        ranges = [spread[name][index] for index in order] if name in spread else []
+        scales.draw_spread(axes, places, ranges, look.colour)
+        if unsteady and name in unsteady:
+            flags = [unsteady[name][index] for index in order]
+            scales.mark_unsteady(axes, places, scales.highest(drawn, ranges), flags)
         if name in paper:
             values = [paper[name][index] for index in order]
             [stars] = axes.plot(places, scales.gapped(values), **scales.PAPER_MARK)

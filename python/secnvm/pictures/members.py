@@ -5,6 +5,8 @@ from typing import Any
 
 from secnvm.errors import InputError, quoted
 
+_LARGEST_STATISTIC = 2**64
+
 
 def member(record: Mapping[str, Any], name: str, kind: Any) -> Any:
     if name not in record:
@@ -12,6 +14,13 @@ def member(record: Mapping[str, Any], name: str, kind: Any) -> Any:
     if not isinstance(record[name], kind):
         raise InputError(f"{quoted(name)} cannot be {quoted(str(record[name]))}")
     return record[name]
+
+
+def number(name: str, value: Any) -> float:
+    if type(value) not in (int, float) or not 0 <= value <= _LARGEST_STATISTIC:
+        raise InputError(f"{quoted(name)} is {quoted(str(value))}, which no statistic can be")
+    statistic: float = value
+    return statistic
 
 
 def list_member(record: Mapping[str, Any], name: str, kind: type) -> list[Any]:

@@ -54,11 +54,13 @@ class Picture:
         write_whole(path, self.render(Path(path).suffix.removeprefix(".")))
 
 
-def panels(width: float, height: float, count: int = 1) -> tuple[Figure, list[Axes]]:
-    """Panels one above the other, each `height` inches with its labels. They share a scale."""
+def panels(
+    width: float, height: float, count: int = 1, share_scale: bool = True
+) -> tuple[Figure, list[Axes]]:
+    """Panels one above the other, each `height` inches with its labels."""
     figure = Figure(figsize=(width, height * count), dpi=144)
     FigureCanvasAgg(figure)
-    return figure, list(figure.subplots(count, sharey=True, squeeze=False)[:, 0])
+    return figure, list(figure.subplots(count, sharey=share_scale, squeeze=False)[:, 0])
 
 
 def frame(figure: Figure, title: str, legend: Mapping[str, Artist], note: str) -> None:

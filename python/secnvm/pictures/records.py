@@ -1,30 +1,37 @@
 """One run to be drawn, from a result, a crash exploration, SST's outcome or a sweep's row."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from secnvm.configuration.guarantees import CONTRACTS, PROTECTIONS, Guarantees, guarantees_of
-from secnvm.errors import InputError, known_name, quoted
+from secnvm.errors import known_name
+from secnvm.pictures.certainty import batches_in, batches_of_outcome, drift_in, intervals_in
 from secnvm.pictures.grid import Place, Run, spelled
-from secnvm.pictures.members import list_member, member
+from secnvm.pictures.members import list_member, member, number
+from secnvm.running.intervals import ENDS
 from secnvm.running.outcome import Outcome
 from secnvm.running.results import RECOVERY_COSTS, crash_numbers, crash_warnings, failure_of
 
 Record = Mapping[str, Any]
 
 _NEEDED = ("time_ns", "nvm.writes.total")
-_LARGEST_STATISTIC = 2**64
+_ABOUT_A_ROW = ("failure", "warnings", "steady", "drift", "warmup.operations")
 _ABOUT_A_RUN = ("machine", "engine", "frontend", "ranks")
 _GUARANTEE_COLUMNS = {f"guarantees.{name}": name for name in Guarantees._fields}
 
 
-def of_row(row: Record, labels: Collection[str], config: Record) -> Run:
+def of_row(row: Record, batches: object, labels: Collection[str], config: Record) -> Run:
     """`labels` are the columns that say which run this is."""
-    about = {*labels, "failure", "warnings", *_GUARANTEE_COLUMNS}
+    ends = {name: [f"{name}.{end}" for end in ENDS] for name in row if f"{name}.{ENDS[0]}" in row}
+    about = {*labels, *_ABOUT_A_ROW, *_GUARANTEE_COLUMNS, *chain.from_iterable(ends.values())}
     stats = {name: value for name, value in row.items() if name not in about}
+    intervals = {
+        name: [row.get(end) for end in its] for name, its in ends.items() if row[its[0]] is not None
+    }
+    record = {**row, "batches": batches, "intervals": intervals}
     promised = {name: row[column] for column, name in _GUARANTEE_COLUMNS.items() if column in row}
-    return _run(row, stats, _NEEDED, config, _guarantees(promised) if promised else None)
+    return _run(record, stats, _NEEDED, config, _guarantees(promised) if promised else None)
 
 
 def of_result(result: Record) -> tuple[Place, Run]:
@@ -52,7 +59,7 @@ def of_crashes(crashes: Record) -> tuple[Place, Run]:
         for direction in ("reads", "writes"):
             member(member(slowest, direction, dict), "total", int)
     warnings = [*run.warnings, *list_member(crashes, "warnings", str), *crash_warnings(crashes)]
-    return place, replace(run, warnings=warnings, stats=_numbers(crash_numbers(crashes)))
+    return place, Run(None, warnings, _numbers(crash_numbers(crashes)), run.config, run.guarantees)
 
 
 def of_outcome(outcome: Record, name: str) -> tuple[Place, Run]:
@@ -65,7 +72,7 @@ def of_outcome(outcome: Record, name: str) -> tuple[Place, Run]:
         if status == "finished"
         else message or status
     )
-    record = {**outcome, "failure": failure}
+    record = {**outcome, "failure": failure, "batches": batches_of_outcome(outcome)}
     return Place(name, "SST run", (), ""), _run(record, stats, ["time_ns"], {}, None)
 
 
@@ -81,18 +88,16 @@ def _run(
         return Run(failure, warnings, {}, config, guarantees)
     for name in needed:
         member(stats, name, int | float)
-    return Run(None, warnings, _numbers(stats), config, guarantees)
+    certainty = batches_in(record), intervals_in(record), drift_in(record)
+    return Run(None, warnings, _numbers(stats), config, guarantees, *certainty)
 
 
 def _numbers(stats: Record) -> dict[str, float]:
-    numbers = {}
-    for name, value in stats.items():
-        if value is None and name in RECOVERY_COSTS:
-            continue
-        if type(value) not in (int, float) or not 0 <= value <= _LARGEST_STATISTIC:
-            raise InputError(f"{quoted(name)} is {quoted(str(value))}, which no statistic can be")
-        numbers[name] = value
-    return numbers
+    return {
+        name: number(name, value)
+        for name, value in stats.items()
+        if value is not None or name not in RECOVERY_COSTS
+    }
 
 
 def _guarantees_in(result: Record) -> Guarantees | None:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any, Literal
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from secnvm.errors import InputError, quoted
@@ -18,6 +20,7 @@ Values = Sequence[float | None]  # None is a value that is missing, which is nev
 Series = Mapping[str, Values]
 Ranges = Sequence[tuple[float, float] | None]
 Spread = Mapping[str, Ranges]
+Flags = Mapping[str, Sequence[bool]]
 MeanKind = Literal["geometric", "arithmetic"]
 
 PAPER_MARK: dict[str, Any] = {
@@ -27,6 +30,17 @@ PAPER_MARK: dict[str, Any] = {
     "markerfacecolor": "white",
     "markeredgecolor": INK,
     "markeredgewidth": 0.6,
+    "zorder": 4,
+}
+# A tilde, as in the tables. It is drawn above its origin, so that it floats over what it marks.
+_UNSTEADY_MARK: dict[str, Any] = {
+    "linestyle": "none",
+    "marker": Path([(x / 16, 0.8 + 0.16 * math.sin(-x * math.pi / 8)) for x in range(-8, 9)]),
+    "markersize": 8,
+    "markerfacecolor": "none",
+    "markeredgecolor": INK,
+    "markeredgewidth": 0.7,
+    "clip_on": False,
     "zorder": 4,
 }
 _WIDEST_LINEAR_RANGE = 30
@@ -104,6 +118,17 @@ def draw_spread(axes: Axes, places: Sequence[float], ranges: Ranges, colour: str
         if pair:
             whisker: dict[str, Any] = {"marker": "_", "markersize": 2.5, "markeredgewidth": 0.6}
             axes.plot([place, place], pair, color=colour, linewidth=0.6, **whisker)
+
+
+def highest(values: Values, ranges: Ranges) -> Values:
+    """Each value, or the top of its whisker."""
+    return [pair[1] if pair else value for value, pair in zip_longest(values, ranges)]
+
+
+def mark_unsteady(axes: Axes, places: Sequence[float], tops: Values, flags: Sequence[bool]) -> None:
+    marked = [(x, y) for x, y, flag in zip(places, tops, flags, strict=False) if flag and y]
+    if marked:
+        axes.plot(*zip(*marked, strict=True), **_UNSTEADY_MARK)
 
 
 def gapped(values: Values) -> list[float]:

@@ -66,7 +66,7 @@ def _grid_of(source: object, name: str) -> Grid:
     elif "data" in source:
         table = {"set": {}, "caveats": [], **source}
         sweep = _Sweep(table)
-        runs = _by_place(map(sweep.run, sweep.rows))
+        runs = _by_place(map(sweep.run, sweep.rows, sweep.batches))
         grid = Grid(version, sweep.axes, runs, list_member(table, "caveats", str))
     elif "runs" in source:
         runs = _by_place(map(of_result, list_member(source, "runs", dict)))
@@ -97,6 +97,9 @@ class _Sweep:
 
     def __init__(self, table: Mapping[str, Any]) -> None:
         self.rows = list_member(table, "data", dict)
+        self.batches = member(table, "batches", list) if "batches" in table else []
+        if len(self.batches) != len(self.rows):  # Older tables have none, and rows get filtered.
+            self.batches = [None] * len(self.rows)
         self._varied = list_member(table, "varied", str)
         self._set = member(table, "set", dict)
         together = list_member(table, "together", list)
@@ -120,7 +123,7 @@ class _Sweep:
             if each.startswith(CHANGED_POLICIES) and set(re.findall(r"([\w.]+)=", each)) - shown
         }
 
-    def run(self, row: Mapping[str, Any]) -> tuple[Place, Run]:
+    def run(self, row: Mapping[str, Any], batches: object) -> tuple[Place, Run]:
         varied = {key: spelled(member(row, key, str | int | float)) for key in self._varied}
         names = {name: member(row, name, str) for name in _NAMES}
         names["scheme"] += "*" if names["scheme"] in self._changed else ""
@@ -128,5 +131,5 @@ class _Sweep:
             names[name] += f" ({assignments({key: varied[key] for key in keys})})" if keys else ""
         point = tuple(tuple(varied[key] for key in axis) for axis in self.axes)
         seed = str(member(row, "seed", int)) if self._free_seed else ""
-        run = of_row(row, [*_NAMES, "seed", *varied], self._set)
+        run = of_row(row, batches, [*_NAMES, "seed", *varied], self._set)
         return Place(names["scheme"], names["workload"], point, seed), run
