@@ -66,7 +66,8 @@ def test_a_row_has_the_statistics_of_the_same_run_alone(tmp_path):
     alone = secnvm.run("thoth", settings=TINY | {"wpq.entries": 32})
     labels = {"scheme": "thoth", "workload": "btree", "seed": 1, "wpq.entries": 32}
     labels |= {f"guarantees.{name}": value for name, value in alone["guarantees"].items()}
-    assert row == labels | {"failure": None, "warnings": alone["warnings"]} | alone["stats"]
+    expected = labels | {"failure": None, "warnings": alone["warnings"]} | alone["stats"]
+    assert {name: row[name] for name in expected} == expected
     saved = [json.loads(path.read_bytes())["result"] for path in stored(tmp_path)]
     assert without_host(alone) in map(without_host, saved)
 
@@ -215,7 +216,7 @@ def test_the_command_exits_1_and_says_each_thing_once(tmp_path, troubled, capsys
     (tmp_path / "grid.toml").write_text("\n".join(lines))
     assert main(["sweep", str(tmp_path / "grid.toml"), f"--out={tmp_path}"]) == 1
     printed = capsys.readouterr()
-    assert printed.out.startswith("4 runs: 4 run now, 0 already stored; 2 failed\n")
+    assert printed.out.startswith("4 runs: 4 run now, 0 already stored; 2 failed; 2 not steady")
     assert printed.err.count("warning: The PUB has not turned over") == 1
     assert "out of memory (anubis on btree with seed=1, wpq.entries=32)" in printed.err
 

@@ -42,7 +42,9 @@ def _summary(document: Document) -> str:
     counts = f"{document['ran']:,} run now, {document['reused']:,} already stored"
     if twins := rows - document["ran"] - document["reused"]:
         counts += f", {twins:,} the same as another"
-    failures = f"; {document['failures']:,} failed" if document["failures"] else ""
+    troubles = f"; {document['failures']:,} failed" if document["failures"] else ""
     if unrecovered := _unrecovered(document):
-        failures += f"; {unrecovered:,} did not recover"
-    return "\n".join([f"{rows:,} run{'s' * (rows > 1)}: {counts}{failures}", *document["files"]])
+        troubles += f"; {unrecovered:,} did not recover"
+    if unsteady := sum(row["steady"] is False for row in document["data"]):
+        troubles += f"; {unsteady:,} not steady (see the column drift)"
+    return "\n".join([f"{rows:,} run{'s' * (rows > 1)}: {counts}{troubles}", *document["files"]])

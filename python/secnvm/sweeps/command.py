@@ -12,7 +12,7 @@ from secnvm.running.results import Document, unlike_queues, unread_warnings
 from secnvm.running.run_files import input_files
 from secnvm.sweeps.batch import run_grids
 from secnvm.sweeps.grid import Description, Grid, Labels, described, make_grid
-from secnvm.sweeps.rows import tidy_rows
+from secnvm.sweeps.rows import paired_batches, tidy_rows
 from secnvm.sweeps.store import open_store
 from secnvm.sweeps.table import save_tables, table_of
 from secnvm.sweeps.tasks import Workers
@@ -52,7 +52,7 @@ def _sweep(
         rows = tidy_rows(grid, batch)
         chosen = {key for job in grid.jobs for key in job.changes}
         unread = unread_warnings(chosen, map(batch.result, grid.jobs))
-        table = table_of(grid, rows, _unfair(grid))
+        table = table_of(grid, rows, paired_batches(grid, batch), _unfair(grid))
         files = save_tables(table, store)
     warnings = _each_once(grid.labels, (row["warnings"] for row in rows))
     failed = _each_once(grid.labels, ([row["failure"]] if row["failure"] else [] for row in rows))

@@ -2,12 +2,14 @@
 
 from secnvm.configuration.catalog import STATISTICS
 from secnvm.configuration.guarantees import guarantees_of
+from secnvm.running.intervals import ENDS, names_with_intervals
 from secnvm.running.results import RECOVERY_COSTS, Document, crash_numbers, crash_warnings
 from secnvm.sweeps.batch import Batch
 from secnvm.sweeps.grid import Grid
 from secnvm.sweeps.jobs import Job, run_in
 
 _OUTCOMES = ("tried", "detected", "harmless", "missed")
+_PAIRED = ("placement", "operations", "time_ns", "nvm.writes.total")
 _FINDINGS = {
     "run": (),
     "crash": ("crash.points", "crash.failures", *RECOVERY_COSTS),
@@ -20,17 +22,36 @@ def tidy_rows(grid: Grid, batch: Batch) -> list[Document]:
     return [labels | _cells(job, batch) for labels, job in zip(grid.labels, grid.jobs, strict=True)]
 
 
+def paired_batches(grid: Grid, batch: Batch) -> list[Document | None]:
+    """For each row, as much of its run's `batches` as a ratio's interval needs."""
+    found = (result and run_in(result).get("batches") for result in map(batch.result, grid.jobs))
+    return [{name: its[name] for name in _PAIRED} if its else None for its in found]
+
+
+def _certainty(run: Document) -> Document:
+    intervals = run.get("intervals", {})
+    cells = {
+        "steady": run.get("steady"),
+        "drift": [each["text"] for each in run.get("drift", [])],
+        "warmup.operations": run.get("warmup", {}).get("operations"),
+    }
+    for name in names_with_intervals():
+        values = intervals.get(name) or [None, None]
+        cells |= {f"{name}.{end}": value for end, value in zip(ENDS, values, strict=True)}
+    return cells
+
+
 def _cells(job: Job, batch: Batch) -> Document:
     result = batch.result(job)
     promised = run_in(result)["guarantees"] if result else guarantees_of(job.config)._asdict()
     cells = {f"guarantees.{name}": value for name, value in promised.items()}
-    cells |= dict.fromkeys([*_FINDINGS[job.work.kind], *STATISTICS])
+    cells |= dict.fromkeys([*_FINDINGS[job.work.kind], *STATISTICS]) | _certainty({})
     if result is None:
         return {"failure": batch.error(job), "warnings": [], **cells}
     run = run_in(result)
     warnings = run["warnings"] + result["warnings"]
     if not run["failure"]:
-        cells |= {name: run["stats"][name] for name in STATISTICS}
+        cells |= {name: run["stats"][name] for name in STATISTICS} | _certainty(run)
         if job.work.kind == "crash":
             cells |= crash_numbers(result)
             warnings += crash_warnings(result)

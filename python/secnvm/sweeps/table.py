@@ -9,11 +9,13 @@ from secnvm.running.results import Document, document
 from secnvm.sweeps.grid import Grid
 from secnvm.sweeps.store import TABLES, Store
 
-_MESSAGES = ("failure", "warnings")
+_MESSAGES = ("failure", "warnings", "drift")
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def table_of(grid: Grid, rows: list[Document], caveats: list[str]) -> Document:
+def table_of(
+    grid: Grid, rows: list[Document], batches: list[Document | None], caveats: list[str]
+) -> Document:
     """In the Table Schema form that pandas reads with orient="table"."""
     fields = [{"name": name, "type": _type(name, (row[name] for row in rows))} for name in rows[0]]
     return document(
@@ -22,6 +24,7 @@ def table_of(grid: Grid, rows: list[Document], caveats: list[str]) -> Document:
         set=grid.fixed,
         caveats=caveats,
         schema={"fields": fields},
+        batches=batches,
         data=rows,
     )
 
@@ -56,6 +59,7 @@ def _csv_lines(rows: Sequence[Document]) -> Iterator[str]:
         messages = {
             "failure": _plain(row["failure"] or ""),
             "warnings": _plain(" | ".join(row["warnings"])),
+            "drift": _plain(" | ".join(row["drift"])),
         }
         yield _csv_line((row | messages).values())
 
