@@ -102,11 +102,14 @@ class SecnvmCase(SSTTestCase):
             if not is_installed(element):
                 self.skipTest(f"SST has no {element}")
 
-    def stats(self, scheme, settings, *options):
+    def result(self, scheme, settings, *options):
         """From `secnvm run`, which must succeed, and print nothing but its JSON."""
         done = execute([SECNVM, "run", "--json", "--scheme", scheme, *flags(settings), *options])
         self.expect_status(done, 0)
-        return json.loads(done.stdout)["stats"]
+        return json.loads(done.stdout)
+
+    def stats(self, scheme, settings, *options):
+        return self.result(scheme, settings, *options)["stats"]
 
     def topology(self, graph, ranks=1, more=""):
         """A topology file for the graph, with some more lines of Python at its end."""

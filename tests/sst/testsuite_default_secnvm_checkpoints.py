@@ -21,6 +21,7 @@ def restarts_exactly(case, scheme, settings=STRAINED, ranks=1, threads=1):
     topology = case.topology(graph_of(scheme, settings), ranks, PRINT_COUNTERS)
     whole = case.sst("-n", threads, topology, ranks=ranks)
     case.assertEqual(writes_counted(whole.stdout), reference["requests.writes"])
+    batches = read_outcome(case.folder).batches
 
     # The measured phase is the run's last, but for a short drain. Stop in its middle.
     end, unit = re.search(r"simulated time: (\S+) (\S+)", whole.stdout).groups()
@@ -35,6 +36,7 @@ def restarts_exactly(case, scheme, settings=STRAINED, ranks=1, threads=1):
     rest = case.sst("-n", threads, "--stop-at=1000s", checkpoint, ranks=ranks)
     case.expect_status(rest, 0)
     case.expect_same(read_outcome(case.folder).stats, reference)
+    case.assertEqual(read_outcome(case.folder).batches, batches)
     case.assertEqual(writes_counted(rest.stdout), reference["requests.writes"])
 
 
