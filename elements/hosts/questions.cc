@@ -5,6 +5,7 @@
 #include "hosts/declarations.h"
 #include "hosts/outcome.h"
 #include "hosts/plugins.h"
+#include "hosts/warming_steps.h"
 #include "layout/on_chip/adr_domain.h"
 #include "policies/scheme.h"
 
@@ -23,6 +24,7 @@ Json scheme_facts(const Settings& settings) {
   return Json::Object{
       {"contract", crash_contract(settings)},
       {"has_pub", scheme.has_pub()},
+      {"memoizes", scheme.pad && scheme.pad->memoizable()},
       {"has_mac_blocks", scheme.has_mac_blocks()},
       {"data_blocks", layout.data_blocks()},
       {"counters_per_block", layout.blocks_per_page()},
@@ -64,6 +66,9 @@ Json answer(const std::string& question, const std::string& subject, const Setti
   if (question == "quantity") return amounts(subject);
   if (question == "leak") return find_leak(settings).value_or("");
   if (question == "unread") return warning_about_unread(subject);
+  if (const std::string prefix = "warming."; question.rfind(prefix, 0) == 0) {
+    return warming_step(question.substr(prefix.size()), subject, settings);
+  }
   ensure(question == "load", "Python asks only what the model can answer");
   load_plugin(subject);
   return {};

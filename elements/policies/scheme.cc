@@ -101,7 +101,7 @@ void Scheme::decrypt_unverified(Block& contents, BlockNumber data, uint64_t coun
 }
 
 void Scheme::serialize(Archive& archive) {
-  archive(*counter_persistence, *mac_persistence, *schedule, *protocol);
+  archive(*counter_persistence, *mac_persistence, *protocol);
   if (recovery_aid) archive(*recovery_aid);
 }
 

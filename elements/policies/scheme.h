@@ -104,6 +104,7 @@ class Scheme {
                              const Mac& stored_mac) const;
   void decrypt_unverified(Block& contents, BlockNumber data, uint64_t counter) const;
 
+  // All but the schedule, whose state is only times.
   void serialize(Archive& archive);
 
  private:

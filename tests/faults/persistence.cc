@@ -33,6 +33,16 @@ struct CountsAllUpdates : WrappedPersistence<stop_loss> {
   uint64_t updates = 0;
 };
 
+// It writes blocks early, which is safe, but a warm-up does not hand its count over.
+struct ForgetsItsCount : WrappedPersistence<stop_loss> {
+  using WrappedPersistence::WrappedPersistence;
+  Action on_change(const MetadataChange& change) override {
+    return ++updates % 7 == 0 ? Action::write_block : inner_->on_change(change);
+  }
+
+  uint64_t updates = 0;
+};
+
 struct SkipsRepeats : WrappedPersistence<write_through> {
   using WrappedPersistence::WrappedPersistence;
   Action on_change(const MetadataChange& change) override {
@@ -72,6 +82,8 @@ const bool persistences_registered =
                                  "An entry that leaves the PUB never has this block written.") &&
     counter_persistence_axis.add<CountsAllUpdates>(
         "stop-loss-counts-all", "It persists every Nth update of all, and not of each counter.") &&
+    counter_persistence_axis.add<ForgetsItsCount>(
+        "forgets-its-count", "It also persists every seventh update, but serializes no count.") &&
     add_persistence<SkipsRepeats>("skips-repeats",
                                   "A second write in a row to one block is not written through.") &&
     mac_persistence_axis.add<SkipsLastMac>("skips-last-mac",

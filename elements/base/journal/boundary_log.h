@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "journal/record_file.h"
-#include "kernel/block.h"
+#include "kernel/sparse_blocks.h"
+#include "kernel/warm_state.h"
 
 namespace secnvm {
 
@@ -33,7 +34,18 @@ class BoundaryLogWriter {
   explicit BoundaryLogWriter(const Settings& settings)
       : file_(path_for_channel(boundary_log_path(settings), settings)) {}
 
-  void open() { file_.create(boundary_log_format); }
+  // What a warm run starts with comes first, as writes that are acknowledged at time 0.
+  void open(const Settings& settings) {
+    file_.create(boundary_log_format);
+    if (!file_.enabled()) return;
+    SparseBlocks plaintext(AddressMap(settings).block_bytes());
+    StateFile(settings, "plaintext").load(plaintext);
+    for (const BlockNumber block : plaintext.written({0}, {UINT64_MAX})) {
+      const Block value = plaintext.read(block);
+      append(BoundaryEvent::Kind::write, {}, block, 0, &value);
+      append(BoundaryEvent::Kind::acknowledged, {}, block);
+    }
+  }
   // `value` is a write's.
   void append(BoundaryEvent::Kind kind, Time time, BlockNumber block = {}, Ticket write = 0,
               const Block* value = nullptr) {

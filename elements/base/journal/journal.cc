@@ -1,5 +1,7 @@
 #include "journal/journal.h"
 
+#include "kernel/warm_state.h"
+
 namespace secnvm {
 namespace {
 
@@ -11,6 +13,7 @@ constexpr uint64_t most_items = 4096;
 void JournalWriter::open() {
   if (!file_.enabled()) return;
   file_.create(journal_format);
+  settings_.erase(warm_state.key());  // The journal will outlive that folder.
   file_.word(settings_.size());
   for (const auto& [key, value] : settings_) {
     file_.text(key);
@@ -44,6 +47,28 @@ void JournalWriter::append(Time time, const Commit& commit) {
   }
 }
 
+void JournalWriter::append_start(const DurableImage& image,
+                                 const std::function<BlockKind(BlockNumber)>& kind_of) {
+  Commit commit;
+  commit.inside_epoch = true;
+  const auto pass_on_if_full = [&] {
+    if (commit.blocks.size() < most_items && commit.registers.size() < most_items) return;
+    append({}, commit);
+    commit.blocks.clear();
+    commit.registers.clear();
+  };
+  for (const BlockNumber block : image.written({0}, {UINT64_MAX})) {
+    commit.blocks.push_back({block, kind_of(block), image.read(block), image.co_located(block)});
+    pass_on_if_full();
+  }
+  for (const RegisterWrite& word : image.own_registers()) {
+    commit.registers.push_back(word);
+    pass_on_if_full();
+  }
+  commit.inside_epoch = false;
+  append({}, commit);
+}
+
 JournalReader::JournalReader(std::string path) : file_(std::move(path), journal_format) {
   for (uint64_t left = file_.word_up_to(most_items); left > 0; --left) {
     const std::string key = file_.text();
@@ -69,7 +94,7 @@ std::optional<JournalEntry> JournalReader::next() {
   commit.registers.resize(file_.word_up_to(most_items));
   for (auto& [target, value] : commit.registers) {
     target.file = static_cast<Register::File>(file_.word_up_to(UINT8_MAX));
-    target.index = file_.word();
+    target.index = file_.word_up_to(Register::words_in_a_file - 1);
     value = file_.word();
   }
   commit.inside_epoch = file_.word_up_to(1) == 1;
@@ -87,6 +112,12 @@ DurableImage boot_image(const Settings& settings) {
     boot_journal.refuse(settings, "it was written with another block_bytes");
   }
   while (const std::optional<JournalEntry> entry = journal.next()) image.apply(entry->commit);
+  return image;
+}
+
+DurableImage warm_image(const Settings& settings) {
+  DurableImage image(AddressMap(settings).block_bytes());
+  StateFile(settings, "nvm").load(image);
   return image;
 }
 

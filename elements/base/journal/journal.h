@@ -2,6 +2,7 @@
 // state at some instant. docs/recovery.md gives the format.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "journal/record_file.h"
@@ -23,8 +24,10 @@ inline const Text boot_journal{
     "Start from what this journal leaves durable, which must be a state that "
     "has been recovered. `secnvm crash` sets it to carry on after a crash."};
 
-// What the channel holds when the run starts: nothing, unless there is a boot journal.
+// What the channel holds when the run starts cold: nothing, unless there is a boot journal.
 DurableImage boot_image(const Settings& settings);
+// Or when it starts warm.
+DurableImage warm_image(const Settings& settings);
 
 class JournalWriter {
  public:
@@ -33,6 +36,10 @@ class JournalWriter {
       : file_(std::move(path)), settings_(std::move(settings)) {}
 
   void open();
+  [[nodiscard]] bool enabled() const { return file_.enabled(); }
+  // What a warm run starts with, as commits at time 0, which no other commit has.
+  void append_start(const DurableImage& image,
+                    const std::function<BlockKind(BlockNumber)>& kind_of);
   void append(Time time, const Commit& commit);
   void flush() { file_.flush(); }
   void serialize(Archive& archive) { archive(file_); }

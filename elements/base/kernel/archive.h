@@ -1,4 +1,4 @@
-// Packs state into bytes and back: for checkpoints, and for messages that cross MPI ranks.
+// Packs state into bytes and back: for checkpoints, warm states, and messages that cross MPI ranks.
 //
 // A type takes part by owning no memory elsewhere, by being a standard container, or by listing its
 // fields:
@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <streambuf>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -23,6 +24,8 @@ class Archive {
   // An empty archive saves; one made from bytes loads.
   Archive() = default;
   explicit Archive(std::vector<uint8_t> bytes) : bytes_(std::move(bytes)), loading_(true) {}
+  // For a state too large to hold twice. A failure to read or write is an std::ios_base::failure.
+  Archive(std::streambuf& file, bool loading) : file_(&file), loading_(loading) {}
 
   [[nodiscard]] bool loading() const { return loading_; }
   [[nodiscard]] std::vector<uint8_t> take() { return std::move(bytes_); }
@@ -90,7 +93,8 @@ class Archive {
     field(size);
     if (loading_) container.resize(size);
     using Element = typename T::value_type;
-    if constexpr (Has<T, Data>::value && std::is_arithmetic_v<Element>) {
+    if constexpr (Has<T, Data>::value && std::is_trivially_destructible_v<Element> &&
+                  !Has<Element, Serialize>::value) {
       raw(container.data(), size * sizeof(Element));
     } else {
       for (auto& element : container) field(element);
@@ -120,6 +124,7 @@ class Archive {
 
   void raw(void* data, size_t size) {
     if (size == 0) return;
+    if (file_ != nullptr) return transfer(static_cast<char*>(data), size);
     if (!loading_) bytes_.resize(position_ + size);
     ensure(position_ + size <= bytes_.size(), "an archive is read as it was written");
     uint8_t* place = bytes_.data() + position_;
@@ -127,6 +132,14 @@ class Archive {
     position_ += size;
   }
 
+  void transfer(char* data, size_t size) {
+    const auto count = static_cast<std::streamsize>(size);
+    if ((loading_ ? file_->sgetn(data, count) : file_->sputn(data, count)) != count) {
+      throw std::ios_base::failure("an archive's file is incomplete");
+    }
+  }
+
+  std::streambuf* file_ = nullptr;
   std::vector<uint8_t> bytes_;
   size_t position_ = 0;
   bool loading_ = false;

@@ -14,6 +14,7 @@ namespace secnvm {
 // A 64-bit word of on-chip non-volatile state, zero at first. Journals store these numbers.
 struct Register {
   enum class File : uint8_t {};
+  static constexpr uint64_t words_in_a_file = uint64_t{1} << 56U;
 
   File file{};
   uint64_t index = 0;

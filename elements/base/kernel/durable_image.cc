@@ -3,6 +3,13 @@
 #include <iterator>
 
 namespace secnvm {
+namespace {
+
+BlockNumber number_of(Register word) {
+  return {static_cast<uint64_t>(word.file) * Register::words_in_a_file + word.index};
+}
+
+}  // namespace
 
 DurableImage DurableImage::over(const DurableImage& base) {
   DurableImage image(base.blocks_.block_bytes());
@@ -16,7 +23,10 @@ void DurableImage::apply(const Commit& commit) {
 }
 
 void DurableImage::write(const RegisterWrite& write) {
-  registers_[{write.target.file, write.target.index}] = write.value;
+  ensure(write.target.index < Register::words_in_a_file, "a file of registers has 2^56 words");
+  const uint32_t slot = set_.find_or_add(number_of(write.target));
+  slot < registers_.size() ? void(registers_[slot].value = write.value)
+                           : registers_.push_back(write);
 }
 
 void DurableImage::write(const BlockWrite& write) {
@@ -45,18 +55,17 @@ Block DurableImage::read(BlockNumber block) const {
 
 uint64_t DurableImage::read(Register source) const {
   for (const DurableImage* image = this; image != nullptr; image = image->base_) {
-    const auto found = image->registers_.find({source.file, source.index});
-    if (found != image->registers_.end()) return found->second;
+    const uint32_t slot = image->set_.find(number_of(source));
+    if (slot != BlockIndex::no_slot) return image->registers_[slot].value;
   }
   return 0;
 }
 
 std::set<uint64_t> DurableImage::nonzero(Register::File file) const {
   std::set<uint64_t> indices = base_ != nullptr ? base_->nonzero(file) : std::set<uint64_t>();
-  for (auto word = registers_.lower_bound({file, 0});
-       word != registers_.end() && word->first.first == file; ++word) {
-    word->second != 0 ? void(indices.insert(word->first.second))
-                      : void(indices.erase(word->first.second));
+  for (const auto& [word, value] : registers_) {
+    if (word.file != file) continue;
+    value != 0 ? void(indices.insert(word.index)) : void(indices.erase(word.index));
   }
   return indices;
 }

@@ -2,7 +2,6 @@
 // on-chip non-volatile registers.
 #pragma once
 
-#include <map>
 #include <set>
 
 #include "kernel/commit.h"
@@ -31,15 +30,18 @@ class DurableImage {
   [[nodiscard]] std::set<uint64_t> nonzero(Register::File file) const;
 
   [[nodiscard]] const SparseBlocks& own_blocks() const { return blocks_; }
+  // Each that has been set, in the order of their first setting.
+  [[nodiscard]] const std::vector<RegisterWrite>& own_registers() const { return registers_; }
 
-  void serialize(Archive& archive) { archive(blocks_, tagged_, co_located_, registers_); }
+  void serialize(Archive& archive) { archive(blocks_, tagged_, co_located_, set_, registers_); }
 
  private:
   const DurableImage* base_ = nullptr;
   SparseBlocks blocks_;
   BlockIndex tagged_;
   LargeVector<Tags> co_located_;  // By the slot in tagged_.
-  std::map<std::pair<Register::File, uint64_t>, uint64_t> registers_;
+  BlockIndex set_;
+  std::vector<RegisterWrite> registers_;  // By the slot in set_.
 };
 
 }  // namespace secnvm

@@ -21,7 +21,23 @@ Settings& declared_strain() {
   return values;
 }
 
+Settings::Keys& declared_timing_only() {
+  static Settings::Keys keys;
+  return keys;
+}
+
 }  // namespace
+
+bool timing_only(const Parameter& parameter) {
+  declared_timing_only().insert(parameter.key());
+  return true;
+}
+
+bool is_timing_only(const Parameter& parameter) {
+  return dynamic_cast<const Interval*>(&parameter) != nullptr ||
+         dynamic_cast<const Frequency*>(&parameter) != nullptr ||
+         declared_timing_only().count(parameter.key()) != 0;
+}
 
 bool strain(const Parameter& parameter, std::string value) {
   declared_strain()[parameter.key()] = std::move(value);
@@ -96,6 +112,22 @@ std::string Duration::canonical(const Settings& settings) const {
   const std::optional<uint64_t> cycles = parse_quantity(text(settings), Dimension::cycles);
   return cycles ? format_quantity(*cycles, Dimension::cycles)
                 : format_quantity(time.count(), Dimension::time);
+}
+
+uint64_t CountOrAuto::operator()(const Settings& settings) const {
+  if (automatic(settings)) return otherwise_(settings);
+  if (!parse_quantity(text(settings), Dimension::count)) {
+    refuse(settings, "expected a whole number; the allowed range is " + allowed());
+  }
+  return value(settings);
+}
+
+std::string CountOrAuto::canonical(const Settings& settings) const {
+  return automatic(settings) ? "auto" : format_quantity((*this)(settings), Dimension::count);
+}
+
+bool CountOrAuto::automatic(const Settings& settings) const {
+  return lower_case(trimmed(text(settings))) == "auto";
 }
 
 Choice::Choice(Section& section, std::string key, std::string default_text, std::string help,

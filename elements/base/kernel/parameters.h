@@ -82,6 +82,11 @@ struct Fraction {
 bool strain(const Parameter& parameter, std::string value);
 const Settings& strained_values();
 
+// Marks a key that moves times and nothing else, so that runs which differ in it share a warm
+// state. Every time and frequency is such a key without being marked.
+bool timing_only(const Parameter& parameter);
+bool is_timing_only(const Parameter& parameter);
+
 template <Dimension dimension, class Value>
 class Quantity : public Ranged {
  public:
@@ -98,6 +103,30 @@ using Size = Quantity<Dimension::size, uint64_t>;
 using Share = Quantity<Dimension::share, Fraction>;
 using Number = Quantity<Dimension::number, Fraction>;
 using Frequency = Quantity<Dimension::frequency, Clock>;
+
+// A count, or `auto`, which Python's functions turn into a count before a run starts.
+class CountOrAuto : public Ranged {
+ public:
+  // A unit that is given `auto` all the same takes `otherwise`.
+  CountOrAuto(Section& section, std::string key, const std::string& least, const std::string& most,
+              uint64_t (*otherwise)(const Settings&), std::string help)
+      : Ranged(Dimension::count, section, std::move(key), "auto", least, most, std::move(help)),
+        otherwise_(otherwise) {}
+
+  uint64_t operator()(const Settings& settings) const;
+  [[nodiscard]] std::string allowed() const override { return Ranged::allowed() + ", or auto"; }
+  [[nodiscard]] std::string canonical(const Settings& settings) const override;
+
+ private:
+  [[nodiscard]] bool automatic(const Settings& settings) const;
+
+  uint64_t (*otherwise_)(const Settings&);
+};
+
+template <uint64_t count>
+uint64_t always(const Settings& /*settings*/) {
+  return count;
+}
 
 // A time that cannot be given in cycles, because it belongs to no clock.
 class Interval : public Ranged {

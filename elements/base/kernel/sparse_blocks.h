@@ -37,6 +37,10 @@ class SparseBlocks {
   }
 
   void preload_place(BlockNumber block) const { slots_.preload(block); }
+  // A while after preload_place().
+  void preload_bytes(BlockNumber block) const {
+    if (const uint8_t* stored = find(block)) preload(stored, block_bytes());
+  }
 
   // The blocks ever written from `first` up to but not including `end`, in ascending order.
   [[nodiscard]] std::vector<BlockNumber> written(BlockNumber first, BlockNumber end) const {

@@ -82,6 +82,9 @@ class Auditor final : public Unit {
     read_log();
     const BlockNumber end_of_data{scheme_.layout.data_blocks()};
     for (const BlockNumber block : boot_image(settings_).written({0}, end_of_data)) note_use(block);
+    const DurableImage warm = warm_image(settings_);
+    for (const BlockNumber block : warm.written({0}, end_of_data)) note_use(block);
+    if (attack_) history_.start_with(warm);
     // A later write, or a copy on chip, would spoil an attack that aims.
     const bool strikes_early = random_.below(2) == 0 && !aims();
     strike_at_ = strikes_early ? random_.below(script_.size()) : script_.size();

@@ -25,6 +25,14 @@ class NvmHistory {
 
   explicit NvmHistory(const Scheme& watched) : scheme(watched) {}
 
+  void start_with(const DurableImage& image) {
+    Changes writes;
+    for (const BlockNumber block : image.written({0}, {UINT64_MAX})) {
+      writes.push_back(
+          {block, scheme.layout.kind_of(block), image.read(block), image.co_located(block)});
+    }
+    if (!writes.empty()) add_instant(writes);
+  }
   // Writes that reach the NVM together.
   void add_instant(const std::vector<BlockWrite>& writes) {
     ++instants_;

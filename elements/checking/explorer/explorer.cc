@@ -50,6 +50,7 @@ std::vector<uint32_t> Explorer::commit_shapes() const {
   for (const RecordedChannel& channel : channels_) {
     JournalReader journal = channel.open_journal();
     while (const std::optional<JournalEntry> entry = journal.next()) {
+      if (entry->time == Time{}) continue;
       const auto shape = shapes.try_emplace(shape_of(entry->commit), shapes.size()).first;
       timed.emplace_back(entry->time, shape->second);
     }
@@ -154,7 +155,9 @@ void Explorer::write_recovered_journals(const std::string& path) {
 }
 
 void Explorer::let_attacker_watch() {
-  for (const RecordedChannel& channel : channels_) histories_.emplace_back(channel.scheme());
+  for (const RecordedChannel& channel : channels_) {
+    histories_.emplace_back(channel.scheme()).start_with(channel.image());
+  }
 }
 
 AttackOutcome Explorer::attack(const Attack& attack, uint64_t channel, uint64_t attempt) {

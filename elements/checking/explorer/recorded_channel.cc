@@ -13,8 +13,10 @@ RecordedChannel::RecordedChannel(const Settings& run, uint64_t channel)
       image_(boot_image(settings_)),
       oracle_({boundary_log_path(settings_), settings_}, scheme_.layout.block_bytes()),
       examiner_(scheme_, oracle_) {
-  for (JournalReader counting = open_journal(); counting.next();) ++commits_;
   assume_boot_image();
+  while (next_commit_time() == Time{}) commit_next();
+  for (JournalReader counting = open_journal(); counting.next();) ++commits_;
+  commits_ -= committed_;
 }
 
 JournalReader RecordedChannel::open_journal() const {

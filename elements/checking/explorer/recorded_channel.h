@@ -14,6 +14,7 @@ class RecordedChannel {
   RecordedChannel(const Settings& run, uint64_t channel);
 
   [[nodiscard]] const Scheme& scheme() const { return scheme_; }
+  // Without those at time 0, which are the warm state that the run started from.
   [[nodiscard]] uint64_t commits() const { return commits_; }
   [[nodiscard]] const DurableImage& image() const { return image_; }
   [[nodiscard]] bool inside_epoch() const { return inside_epoch_; }

@@ -32,6 +32,10 @@ inline const Flag overflow_stalls_all{
     section, "engine.overflow_stalls_all", "false",
     "Admit no request while a page's overflow waits for engine.max_overflows, as in RMCC."};
 
+inline const bool marked = timing_only(max_reads) && timing_only(max_writes) &&
+                           timing_only(use_before_verify) && timing_only(pad_before_verify) &&
+                           timing_only(overflow_stalls_all);
+
 inline const Statistic reads =
     section.sum("requests.reads", "blocks", "Reads that reached the controller.");
 inline const Statistic writes =

@@ -51,7 +51,8 @@ Tracking write_limits(const Settings& settings, const Scheme& scheme) {
 class EncryptionEngine final : public Unit {
  public:
   explicit EncryptionEngine(const Settings& settings)
-      : scheme_(settings),
+      : settings_(settings),
+        scheme_(settings),
         channel_(channel_index(settings)),
         admission_(max_reads(settings), write_limits(settings, scheme_)),
         reader_(Outlet(*this), settings, scheme_),
@@ -317,7 +318,10 @@ class EncryptionEngine final : public Unit {
     if (memoizer_) memoizer_->release_page(data);
   }
 
-  void on_start() override { boundary_log_.open(); }
+  void on_start() override {
+    if (memoizer_) StateFile(settings_, "memo").load(*memoizer_);
+    boundary_log_.open(settings_);
+  }
   void on_phase(Phase phase) override {
     if (phase == Phase::measure) reencryptor_.end_warm_up();
   }
@@ -341,6 +345,7 @@ class EncryptionEngine final : public Unit {
     if (memoizer_) archive(*memoizer_);
   }
 
+  const Settings settings_;
   const Scheme scheme_;
   const uint64_t channel_;
   Admission admission_;

@@ -21,6 +21,7 @@ class ReadMemoizer {
         memoization_(*scheme.counters, memo_statistics, tally, settings,
                      scheme.layout.blocks_per_page()) {}
 
+  [[nodiscard]] uint64_t epoch() const { return memoization_.epoch(); }
   void count_access() { memoization_.count_access(); }
 
   bool look_up(uint64_t counter, bool from_memory) {
@@ -54,10 +55,6 @@ class ReadMemoizer {
     if (!scheme_.counters->aged()) {
       report.warnings.emplace_back(
           "All counters started at zero, which flatters memoization; see counters.age.");
-    } else if (memoization_.updates() && !history_.has_levelled_off(memo_statistics.all, tally_)) {
-      report.warnings.emplace_back(
-          "The memoization table had not reached a steady state; see memo.from_epoch*.hit_rate, "
-          "and raise workload.warmup.");
     }
   }
 

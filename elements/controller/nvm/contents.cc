@@ -1,13 +1,10 @@
 #include "nvm/contents.h"
 
 #include "journal/journal.h"
-#include "kernel/statistics_by_kind.h"
 
 namespace secnvm::nvm {
 namespace {
 
-const StatisticsByKind reads{contents_section, "nvm.reads", "read from the device"};
-const StatisticsByKind writes{contents_section, "nvm.writes", "written to the device"};
 const Statistic program_writes = contents_section.sum(
     "nvm.data_writes.program", "blocks", "Of nvm.writes.data, those that requests caused.");
 const Statistic reencrypted_writes = contents_section.sum(
@@ -22,7 +19,7 @@ const Statistic mean_wear = contents_section.ratio(
 }  // namespace
 
 Contents::Contents(const Settings& settings, Outlet unit)
-    : unit_(unit), image_(boot_image(settings)) {}
+    : unit_(unit), warm_state_(settings, "nvm"), image_(boot_image(settings)) {}
 
 void Contents::note_read(const BlockRead& request) {
   unit_.slices().begin({"reads", request.ticket}, "read {kind}", "block", request.block, "kind",

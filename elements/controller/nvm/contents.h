@@ -5,7 +5,9 @@
 #include "kernel/durable_image.h"
 #include "kernel/parameters.h"
 #include "kernel/sparse_array.h"
+#include "kernel/statistics_by_kind.h"
 #include "kernel/unit.h"
+#include "kernel/warm_state.h"
 
 namespace secnvm::nvm {
 
@@ -13,9 +15,14 @@ inline constexpr Port queue_port{1};
 
 inline Section contents_section;
 
+inline const StatisticsByKind reads{contents_section, "nvm.reads", "read from the device"};
+inline const StatisticsByKind writes{contents_section, "nvm.writes", "written to the device"};
+
 class Contents {
  public:
   Contents(const Settings& settings, Outlet unit);
+
+  void start() { warm_state_.load(image_); }
 
   BlockData read(const BlockRead& request) {
     note_read(request);
@@ -36,6 +43,7 @@ class Contents {
 
  private:
   Outlet unit_;
+  StateFile warm_state_;
   DurableImage image_;
   SparseArray<uint64_t> wear_;
 };

@@ -26,7 +26,10 @@ class Nvm final : public Unit {
  private:
   enum Step : uint32_t { read_column, write_column };
 
-  void on_start() override { send(queue_port, timing_.geometry()); }
+  void on_start() override {
+    contents_.start();
+    send(queue_port, timing_.geometry());
+  }
 
   void on_message(Port /*port*/, Message& message) override {
     dispatch(

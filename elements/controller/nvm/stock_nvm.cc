@@ -36,6 +36,7 @@ class StockNvm final : public Unit {
 
  private:
   void on_start() override {
+    contents_.start();
     if (links(bridge_port) == 0) {
       throw InputError("nvm.timing = " + in_quotes(timing_) +
                        ": a stock memory runs only under SST, so it needs the engine 'sst'");

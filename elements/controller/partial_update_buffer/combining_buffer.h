@@ -4,7 +4,6 @@
 // buffer serves for merging.
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "kernel/durable_image.h"
@@ -19,13 +18,21 @@ class CombiningBuffer {
                   const DurableImage& image);
 
   // Oldest first.
-  [[nodiscard]] const std::deque<PartialUpdate>& entries() const { return entries_; }
+  [[nodiscard]] const std::vector<PartialUpdate>& entries() const { return entries_; }
   [[nodiscard]] size_t free_entries() const { return capacity_ - entries_.size(); }
 
   // False if no entry is for the same data block.
   bool merge(const PartialUpdate& update, const MergeRule& rule, Commit& commit);
   void append(const PartialUpdate& update, Commit& commit);
   std::vector<PartialUpdate> take_oldest_block(Commit& commit);
+
+  template <class MacOf>
+  void replace_macs(MacOf mac_of, Commit& commit) {
+    for (size_t position = 0; position < entries_.size(); ++position) {
+      entries_[position].second_level_mac = mac_of(entries_[position]);
+      store(position, commit);
+    }
+  }
 
   void serialize(Archive& archive) { archive(entries_, first_); }
 
@@ -36,7 +43,7 @@ class CombiningBuffer {
   const Layout& layout_;
   const size_t entries_per_block_;
   const size_t capacity_;
-  std::deque<PartialUpdate> entries_;
+  std::vector<PartialUpdate> entries_;
   uint64_t first_;  // How many entries have left.
 };
 

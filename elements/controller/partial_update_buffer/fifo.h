@@ -1,7 +1,4 @@
 // The circular FIFO in NVM (Thoth §IV-A). Its start and end are on-chip registers.
-//
-// Thoth measures with the buffer already at its eviction threshold (§V-A). So it starts with that
-// many placeholders: empty blocks, whose eviction costs a read and nothing else.
 #pragma once
 
 #include "kernel/durable_image.h"
@@ -10,16 +7,19 @@
 
 namespace secnvm::pub {
 
-// Both count from the start of time, so that they never wrap.
-inline const Register evicted_register = declare_registers(3, "PUB bounds");
-inline const Register appended_register = evicted_register + 1;
+// The oldest block's place, and how many blocks were ever appended. Neither wraps. Journals rely on
+// the first block's place being the size that the FIFO is meant to have.
+inline const Register oldest_register = declare_registers(3, "PUB bounds");
+inline const Register appended_register = oldest_register + 1;
 
 inline const Share eviction_threshold{
     policy_section, "pub.threshold",
     "80%",          "0%",
     "100%",         "The PUB evicts its oldest block while it is fuller than this."};
-inline const Flag prefilled{policy_section, "pub.prefilled", "true",
-                            "Start the PUB at its threshold. An empty one flatters Thoth."};
+inline const Flag prefilled{
+    policy_section, "pub.prefilled", "true",
+    "The PUB is meant to be at its threshold, as in Thoth: an automatic warm-up turns it over, and "
+    "a recovery is billed for no fewer entries. An empty one flatters Thoth."};
 
 class Fifo {
  public:
@@ -28,22 +28,22 @@ class Fifo {
         // A full buffer must evict, whatever the threshold.
         threshold_(std::min(eviction_threshold(settings).of(layout.pub_blocks()),
                             layout.pub_blocks() - 1)),
-        placeholders_(prefilled(settings) ? threshold_ : 0),
+        meant_size_(prefilled(settings) ? threshold_ : 0),
         appended_(image.read(appended_register)),
-        evicted_(image.read(evicted_register)) {}
+        oldest_(std::max(image.read(oldest_register), meant_size_)) {}
 
-  [[nodiscard]] uint64_t size() const { return placeholders_ + appended_ - evicted_; }
+  [[nodiscard]] uint64_t size() const { return meant_size_ + appended_ - oldest_; }
   [[nodiscard]] uint64_t free_blocks() const { return layout_.pub_blocks() - size(); }
   [[nodiscard]] uint64_t threshold() const { return threshold_; }
   [[nodiscard]] uint64_t appended() const { return appended_; }
-  [[nodiscard]] uint64_t evicted() const { return evicted_; }
-  [[nodiscard]] uint64_t placeholders_left() const {
-    return placeholders_ - std::min(placeholders_, evicted_);
+  // What a run has been too short to fill.
+  [[nodiscard]] uint64_t missing_blocks() const {
+    return meant_size_ - std::min(meant_size_, size());
   }
 
   // 0 is the oldest.
   [[nodiscard]] BlockNumber block_at(uint64_t age) const {
-    return layout_.pub_block((evicted_ + age) % layout_.pub_blocks());
+    return layout_.pub_block((oldest_ + age) % layout_.pub_blocks());
   }
 
   void append(const Block& packed, Commit& commit) {
@@ -52,16 +52,16 @@ class Fifo {
     commit.set(appended_register, ++appended_);
   }
 
-  void drop_oldest(Commit& commit) { commit.set(evicted_register, ++evicted_); }
+  void drop_oldest(Commit& commit) { commit.set(oldest_register, ++oldest_); }
 
-  void serialize(Archive& archive) { archive(appended_, evicted_); }
+  void serialize(Archive& archive) { archive(appended_, oldest_); }
 
  private:
   const Layout& layout_;
   const uint64_t threshold_;
-  const uint64_t placeholders_;
+  const uint64_t meant_size_;
   uint64_t appended_;
-  uint64_t evicted_;
+  uint64_t oldest_;
 };
 
 }  // namespace secnvm::pub

@@ -35,8 +35,8 @@ void merge(RecoveryWorkspace& workspace, const PartialUpdate& update) {
   if (macs != stored_macs) workspace.write(mac_slot.block, macs);
 }
 
-// They stand for real entries, so each is billed as one that needs its writes (Thoth's footnote 5).
-void bill_placeholders(RecoveryWorkspace& workspace, uint64_t blocks, const EntryFormat& format) {
+// Each entry is billed as one that needs its writes (Thoth's footnote 5).
+void bill_missing_blocks(RecoveryWorkspace& workspace, uint64_t blocks, const EntryFormat& format) {
   const uint64_t entries = blocks * format.entries_per_block();
   workspace.count_reads(BlockKind::pub, blocks);
   workspace.count_reads(BlockKind::data, entries);
@@ -56,8 +56,8 @@ void merge_partial_updates(RecoveryWorkspace& workspace) {
   const Fifo fifo(workspace.settings(), layout, workspace.image());
   const CombiningBuffer combining(workspace.settings(), layout, format, workspace.image());
 
-  bill_placeholders(workspace, fifo.placeholders_left(), format);
-  for (uint64_t age = fifo.placeholders_left(); age < fifo.size(); ++age) {
+  bill_missing_blocks(workspace, fifo.missing_blocks(), format);
+  for (uint64_t age = 0; age < fifo.size(); ++age) {
     for (const PartialUpdate& update : format.unpack(workspace.read(fifo.block_at(age)))) {
       merge(workspace, update);
     }

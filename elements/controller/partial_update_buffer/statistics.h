@@ -12,18 +12,18 @@ inline const MergeStatistics merge_statistics{section, "pcb", "updates",
                                               "partial updates that reached the combining buffer"};
 inline const Statistic evicted_blocks =
     section.sum("pub.evicted_blocks", "blocks", "Blocks evicted from the PUB, each for one read.");
-inline const Statistic evicted_placeholders = section.sum(
-    "pub.evicted_placeholders", "blocks", "Of those, the empty ones that the PUB started with.");
 inline const Statistic evicted_updates =
     section.sum("pub.evicted_updates", "updates", "Partial updates evicted from the PUB.");
 inline const Statistic blocks_ever_appended = section.final_sum(
     "pub.blocks_ever_appended", "blocks", "Blocks appended to the PUB, warm-up included.");
+inline const Statistic blocks_appended_in_warm_up =
+    section.sum("pub.blocks_appended_in_warmup", "blocks", "Of those, the warm-up's.");
 inline const Statistic blocks_per_turnover =
     section.final_sum("pub.blocks_per_turnover", "blocks",
                       "Blocks in the PUB when it evicts: its threshold plus one.");
 inline const Statistic turnovers =
     section.ratio("pub.turnovers", "turnovers",
-                  "How often the PUB's contents were replaced, warm-up included. Below 1, no real "
+                  "How often the PUB's contents were replaced, warm-up included. Below 1, no "
                   "update has been evicted.",
                   blocks_ever_appended, blocks_per_turnover);
 

@@ -28,6 +28,9 @@ inline const Flag flush_at_end{
     section, "metadata_cache.flush_at_end", "false",
     "The run ends in an orderly shutdown, which writes back all dirty metadata. That is counted."};
 
+inline const bool marked =
+    timing_only(max_misses) && timing_only(misses_stall) && timing_only(flush_at_end);
+
 inline const Statistic levels =
     section.maximum("tree.levels", "levels", "Levels of the tree, counters included.");
 inline const Statistic node_updates =

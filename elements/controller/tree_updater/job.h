@@ -5,8 +5,8 @@
 
 #include "kernel/messages/metadata.h"
 #include "kernel/observer.h"
-#include "kernel/small_vector.h"
 #include "kernel/table.h"
+#include "tree_updater/resident.h"
 
 namespace secnvm::tree_updater {
 
@@ -35,7 +35,7 @@ struct Job {
   BlockNumber block;
   Ticket client = 0;  // The engine's ticket for a write, or the overflow of a resigning.
   std::optional<Persist> persist;
-  SmallVector<BlockNumber, 12> held;
+  HeldBlocks held;
   unsigned blocks_missing = 0;
   // Of the tree nodes whose fetch it started.
   std::optional<Time> first_miss;

@@ -1,7 +1,5 @@
 #include "tree_updater/metadata_store.h"
 
-#include "kernel/preload.h"
-#include "layout/on_chip/metadata_caches.h"
 #include "tree_updater/declarations.h"
 
 namespace secnvm::tree_updater {
@@ -15,20 +13,19 @@ Work getting_mac(Ticket read) { return {"reads", 2 * read + 1}; }
 
 MetadataStore::MetadataStore(Outlet unit, const Settings& settings, const Scheme& scheme,
                              const DurableImage& boot_image, Client& client)
-    : unit_(unit),
+    : OnChip(settings, scheme, boot_image),
+      unit_(unit),
       client_(client),
-      scheme_(scheme),
-      boot_image_(boot_image),
-      max_misses_(max_misses(settings)),
-      ideal_cache_(ideal_metadata_cache(settings)) {}
+      max_misses_(max_misses(settings)) {}
 
 void MetadataStore::hold(BlockNumber block, Waiter waiter) {
   Resident& resident = residents_[block];
   ++resident.holds;
   lookups_.push_back(waiter);
-  unit_.send(cache_port, CacheLookup{block, layout_.kind_of(block), level_of(block), resident.dirty,
-                                     waiter.kind == Waiter::Kind::prefetch});
+  unit_.send(cache_port, lookup_for(block, resident, waiter));
 }
+
+void MetadataStore::tell_cache(const CacheDirtiness& change) { unit_.send(cache_port, change); }
 
 void MetadataStore::receive(const CounterRead& read) {
   unit_.slices().begin(getting_counter(read.ticket), "get counter", "data_block", read.data);
@@ -42,33 +39,16 @@ void MetadataStore::receive(const MacRead& read) {
   hold(layout_.mac_of(read.data).block, {Waiter::Kind::mac_read, read.ticket, read.data});
 }
 
-// Keeping to the trigger's level means that a chain of prefetches can only climb, and so ends.
 void MetadataStore::receive(const CacheSuggestion& suggestion) {
-  const auto [block, trigger] = suggestion;
-  if (layout_.kind_of(block) != layout_.kind_of(trigger) || level_of(block) != level_of(trigger))
-    return;
-  if (residents_.find(block) != nullptr || fetches_in_flight_ == max_misses_) return;
-  unit_.slices().mark("prefetches", "prefetch", "block", block);
-  hold(block, {Waiter::Kind::prefetch, 0, {}});
+  if (!is_worth_fetching(suggestion) || fetches_in_flight_ == max_misses_) return;
+  unit_.slices().mark("prefetches", "prefetch", "block", suggestion.block);
+  hold(suggestion.block, {Waiter::Kind::prefetch, 0, {}});
 }
 
 void MetadataStore::receive(const CacheAnswer& answer) {
   const Waiter waiter = lookups_.front();
   lookups_.pop_front();
-  Resident& resident = at(answer.block);
-  resident.cached = true;
-  if (const std::optional<BlockNumber> evicted = answer.victim) {
-    Resident& victim = at(*evicted);
-    // It has long been unused, and all of it is about to be written back or overwritten.
-    preload(&victim, sizeof victim);
-    victim.cached = false;
-    evictions_.evicted(layout_.kind_of(*evicted), victim.dirty);
-    if (scheme_.in_tree(*evicted)) protocol_.evicted(*evicted, victim.dirty, *this);
-    settle(*evicted);
-  }
-  if (ideal_cache_ && resident.state == Resident::State::absent) {
-    fill_at_once(answer.block, resident);
-  }
+  take(answer);
   await(answer.block, waiter);
 }
 
@@ -114,83 +94,17 @@ void MetadataStore::wake(const Waiter& waiter, BlockNumber block) {
   }
 }
 
-void MetadataStore::release(BlockNumber block) {
-  --at(block).holds;
-  settle(block);
-}
-
-// A block that the cache has evicted is written back if dirty, and leaves once nothing holds it.
-void MetadataStore::settle(BlockNumber block) {
-  const Resident& resident = at(block);
-  if (resident.cached) return;
-  if (resident.dirty) return write_back(block);
-  if (scheme_.tracks_counters() && layout_.kind_of(block) == BlockKind::counter) {
-    scheme_.recovery_aid->forget(block, nullptr);
-  }
-  if (resident.holds == 0) residents_.erase(block);
-}
-
-void MetadataStore::write_back(BlockNumber block) {
-  if (!std::exchange(at(block).write_back_pending, true)) client_.start_write_back(block);
-}
-
-void MetadataStore::set_dirty(BlockNumber block, Resident& resident, bool dirty) {
-  if (dirty) evictions_.turned_dirty(layout_.kind_of(block));
-  if (!dirty) resident.dirty_slots.reset();
-  if (std::exchange(resident.dirty, dirty) != dirty) {
-    unit_.send(cache_port, CacheDirtiness{block, layout_.kind_of(block), dirty});
-  }
-}
-
-void MetadataStore::restore(BlockNumber node, const Block& contents) {
-  Resident& resident = residents_[node];
-  resident.state = Resident::State::verified;
-  resident.dirty = true;
-  resident.contents = contents;
-  fetch(node);
-}
-
-bool MetadataStore::has(BlockNumber block) const {
-  const Resident* resident = residents_.find(block);
-  return resident != nullptr && resident->state == Resident::State::verified;
-}
-
-const Resident* MetadataStore::usable(BlockNumber block) const {
-  const Resident* resident = residents_.find(block);
-  return resident != nullptr &&
-                 (resident->state == Resident::State::verified || resident->fill.lent)
-             ? resident
-             : nullptr;
-}
-
 void MetadataStore::report_waits(Report& report) const {
   report.add_wait(lookups_.size(), "lookups wait for the MetadataCache");
   report.add_wait(fetches_in_flight_, "metadata fetches wait for the NVM");
 }
 
-// An ideal cache never evicts, so it has held a new block since the start.
-void MetadataStore::fill_at_once(BlockNumber block, Resident& resident) {
-  resident.contents = scheme_.unpacked(block, boot_image_).contents;
-  resident.state = Resident::State::verified;
-  if (!scheme_.in_tree(block)) return;
-  if (scheme_.can_rebuild_tree()) resident.entry = scheme_.digest(block, resident.contents);
-  protocol_.filled(block, *this);
-}
-
-// A block's entry cannot change until it is on chip, even if it moves between node and register.
 void MetadataStore::start_fill(BlockNumber block, Resident& resident) {
   unit_.slices().begin({"fills", block.value}, "fill {kind}", "block", block, "kind",
                        layout_.kind_of(block));
   resident.state = Resident::State::fetching;
   resident.fill = {1, unit_.now(), unit_.now(), {}, false, {}, false, false};
-  if (scheme_.in_tree(block)) {
-    if (const std::optional<Slot> parent = parent_of(block)) {
-      ++resident.fill.steps_left;
-      hold(parent->block, {Waiter::Kind::child, 0, block});
-    } else {
-      resident.fill.root_word = registers_.read(root_word_for(block, layout_));
-    }
-  }
+  if (hold_parent(block, resident)) ++resident.fill.steps_left;
   if (fetches_in_flight_ < max_misses_) return read_from_nvm(block);
   unit_.tally().add(delayed_misses);
   waiting_fetches_.push_back(block);
@@ -285,22 +199,12 @@ void MetadataStore::finish_fill(BlockNumber block) {
   Resident& resident = at(block);
   unit_.slices().end({"fills", block.value});
   resident.state = Resident::State::verified;
-  if (scheme_.in_tree(block)) verify(block, resident);
+  if (scheme_.in_tree(block)) {
+    unit_.tally().add(verifications);
+    verify(block, resident);
+  }
   // Each waiter holds the block, so it outlives all but the last of them.
   for (const Waiter& waiter : std::exchange(resident.waiters, {})) wake(waiter, block);
-}
-
-void MetadataStore::verify(BlockNumber block, const Resident& resident) {
-  unit_.tally().add(verifications);
-  if (resident.fill.root_word) {
-    protocol_.verify(block, *resident.fill.root_word, *this);
-  } else {
-    const std::optional<Slot> slot = layout_.parent_of(block);
-    const BlockNumber parent = required(slot).block;
-    protocol_.verify(block, scheme_.tree->entry(required(slot), contents(parent)), *this);
-    release(parent);
-  }
-  protocol_.filled(block, *this);
 }
 
 void MetadataStore::check(BlockNumber block) {

@@ -2,34 +2,36 @@
 // eviction how the copies on chip stand. None of it counts as a use of the cache.
 #pragma once
 
-#include "tree_updater/metadata_store.h"
+#include "kernel/messages/partial_updates.h"
+#include "tree_updater/on_chip.h"
 
 namespace secnvm::tree_updater {
 
 class PubClient {
  public:
-  PubClient(const Scheme& scheme, MetadataStore& store) : scheme_(scheme), store_(store) {}
+  PubClient(const Scheme& scheme, OnChip& store) : scheme_(scheme), store_(store) {}
 
   [[nodiscard]] bool has_room() const { return room_ > 0; }
   void add_room(uint64_t updates) { room_ += updates; }
 
   // Uses up the room for one.
-  PartialUpdate update_for(BlockNumber data, const Persist& persist,
+  PartialUpdate update_for(BlockNumber data, const Block& counters, const Mac& mac,
                            CounterAndMac<bool> turned_dirty) {
     --room_;
     const uint8_t minor =
-        scheme_.counters->minors().get(persist.counters, scheme_.layout.counter_of(data).index);
-    return {data, scheme_.mac->second_level(persist.tags.mac), minor, turned_dirty};
+        scheme_.counters->minors().get(counters, scheme_.layout.counter_of(data).index);
+    return {data, store_.second_level(mac), minor, turned_dirty};
   }
 
-  [[nodiscard]] CopyStates answer(const CopyQuery& query) const {
+  [[nodiscard]] CopyStates answer(const std::vector<PartialUpdate>& updates) const {
     CopyStates answer;
-    for (const PartialUpdate& update : query.updates) {
+    answer.states.reserve(updates.size());
+    for (const PartialUpdate& update : updates) {
       const auto same_minor = [&](const Block& counters, size_t index) {
         return scheme_.counters->minors().get(counters, index) == update.minor;
       };
       const auto same_mac = [&](const Block& macs, size_t index) {
-        return scheme_.mac->second_level(mac_in(macs, index)) == update.second_level_mac;
+        return store_.second_level(mac_in(macs, index)) == update.second_level_mac;
       };
       answer.states.push_back({copy_state(scheme_.layout.counter_of(update.data), same_minor),
                                copy_state(scheme_.layout.mac_of(update.data), same_mac)});
@@ -60,7 +62,7 @@ class PubClient {
   }
 
   const Scheme& scheme_;
-  MetadataStore& store_;
+  OnChip& store_;
   uint64_t room_ = 0;
 };
 

@@ -10,6 +10,9 @@
 
 namespace secnvm::tree_updater {
 
+// Those of one job.
+using HeldBlocks = SmallVector<BlockNumber, 12>;
+
 // Who is told when a held block is on chip and verified.
 struct Waiter {
   enum class Kind : uint8_t {

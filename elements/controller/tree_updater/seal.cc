@@ -3,16 +3,39 @@
 namespace secnvm::tree_updater {
 
 Resident& Seal::held(BlockNumber block) {
-  ensure(std::find(job_.held.begin(), job_.held.end(), block) != job_.held.end(),
+  ensure(std::find(held_.begin(), held_.end(), block) != held_.end(),
          "a tree protocol changes only the nodes of the Path that it gave for the work");
   return store_.at(block);
 }
 
-bool Seal::install(const MetadataChange& change, const Block& contents, Persistence& persistence) {
-  Resident& resident = store_.at(change.block);
+CounterAndMac<bool> Seal::install(BlockNumber data, const Block& counters, const Mac& mac,
+                                  bool overflowed) {
+  CounterAndMac<bool> turned_dirty;
+  const uint64_t counter = scheme_.counter_value(counters, data);
+  commit_.pad = {data, counter};
+  const auto [block, index] = layout_.counter_of(data);
   // Re-encryption changes the counter block once, and not again with each of the page's blocks.
-  if (contents == resident.contents) return false;
-  resident.contents = contents;
+  if (Resident& resident = store_.at(block); resident.contents != counters) {
+    const bool jumped = counter > scheme_.counter_value(resident.contents, data) + 1;
+    resident.contents = counters;
+    turned_dirty.counter = keep_or_write({block, index, counter, overflowed, jumped}, resident,
+                                         *scheme_.counter_persistence);
+  }
+  if (turned_dirty.counter && scheme_.tracks_counters())
+    scheme_.recovery_aid->record(block, commit_);
+  if (!scheme_.has_mac_blocks()) return turned_dirty;
+  const Slot slot = layout_.mac_of(data);
+  if (Resident& resident = store_.at(slot.block); mac_in(resident.contents, slot.index) != mac) {
+    set_mac_in(resident.contents, slot.index, mac);
+    turned_dirty.mac =
+        keep_or_write({slot.block, slot.index, counter}, resident, *scheme_.mac_persistence);
+  }
+  return turned_dirty;
+}
+
+// Tells whether the block has turned dirty.
+bool Seal::keep_or_write(const MetadataChange& change, Resident& resident,
+                         Persistence& persistence) {
   if (persistence.on_change(change) == Persistence::Action::write_block) {
     write_through(change.block);
     return false;
@@ -28,17 +51,17 @@ void Seal::write_back(BlockNumber block) {
   write_through(block);
   const BlockKind kind = layout_.kind_of(block);
   if (scheme_.recovery_aid && kind == BlockKind::tree) {
-    scheme_.recovery_aid->node_written(block, commit);
+    record_written(block);
   } else if (scheme_.tracks_counters() && kind == BlockKind::counter) {
-    scheme_.recovery_aid->forget(block, &commit);
+    scheme_.recovery_aid->forget(block, &commit_);
   }
 }
 
 // Only a block that leaves the chip needs its signature, so none is made before.
 void Seal::complete() {
-  if (scheme_.recovery_aid) scheme_.recovery_aid->seal(commit);
+  if (scheme_.recovery_aid) scheme_.recovery_aid->seal(commit_);
   if (!scheme_.tree || scheme_.tree->signer() == nullptr) return;
-  for (BlockWrite& write : commit.blocks) {
+  for (BlockWrite& write : commit_.blocks) {
     if (write.kind != BlockKind::counter && write.kind != BlockKind::tree) continue;
     scheme_.tree->sign(write, store_.entry(write.block));
     scheme_.tree->pack(write);
@@ -72,7 +95,7 @@ void Seal::keep_dirty(BlockNumber node) {
 }
 
 void Seal::record_stale(BlockNumber node, const Block& covered) {
-  if (scheme_.recovery_aid) scheme_.recovery_aid->node_changed(node, covered, commit);
+  if (scheme_.recovery_aid) scheme_.recovery_aid->node_changed(node, covered, commit_);
 }
 
 void Seal::make_inner_root(BlockNumber node) {
@@ -98,11 +121,11 @@ void Seal::end_inner_root(BlockNumber node) {
 
 void Seal::set(Register target, uint64_t value) {
   store_.set_register({target, value});
-  commit.set(target, value);
+  commit_.set(target, value);
 }
 
 void Seal::write(BlockNumber block, const Block& contents) {
-  commit.write(block, layout_.kind_of(block), contents);
+  commit_.write(block, layout_.kind_of(block), contents);
 }
 
 }  // namespace secnvm::tree_updater

@@ -2,18 +2,19 @@
 // it.
 #pragma once
 
-#include "tree_updater/job.h"
-#include "tree_updater/metadata_store.h"
+#include "kernel/messages/partial_updates.h"
+#include "tree_updater/on_chip.h"
 
 namespace secnvm::tree_updater {
 
-class Seal final : public Sealing {
+class Seal : public Sealing {
  public:
-  Seal(const Scheme& scheme, MetadataStore& store, const Job& job)
-      : scheme_(scheme), store_(store), job_(job) {}
+  Seal(const Scheme& scheme, OnChip& store, const HeldBlocks& held, Commit& commit)
+      : scheme_(scheme), store_(store), commit_(commit), held_(held) {}
 
-  // Gives a counter block or a MAC block its new contents. Tells whether that turned it dirty.
-  bool install(const MetadataChange& change, const Block& contents, Persistence& persistence);
+  // Gives a write's counter block and MAC block their new contents. Tells which turned dirty.
+  CounterAndMac<bool> install(BlockNumber data, const Block& counters, const Mac& mac,
+                              bool overflowed);
   void write_back(BlockNumber block);
   // Adds the recovery aid's root, and signs what leaves the chip.
   void complete();
@@ -29,16 +30,24 @@ class Seal final : public Sealing {
   void write(BlockNumber block, const Block& contents) override;
   void sign_again(std::vector<BlockNumber> children) override { to_sign = std::move(children); }
 
-  Commit commit;
   std::optional<std::vector<BlockNumber>> to_sign;
+
+ protected:
+  // The opposite of record_stale(), with a recovery aid.
+  virtual void record_written(BlockNumber node) {
+    scheme_.recovery_aid->node_written(node, commit_);
+  }
+
+  const Scheme& scheme_;
+  OnChip& store_;
+  Commit& commit_;
 
  private:
   Resident& held(BlockNumber block);
+  bool keep_or_write(const MetadataChange& change, Resident& resident, Persistence& persistence);
 
-  const Scheme& scheme_;
   const Layout& layout_ = scheme_.layout;
-  MetadataStore& store_;
-  const Job& job_;
+  const HeldBlocks& held_;
 };
 
 }  // namespace secnvm::tree_updater

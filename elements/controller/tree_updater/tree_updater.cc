@@ -5,6 +5,7 @@
 // write-back can never leak an update that is not committed.
 #include "journal/journal.h"
 #include "kernel/unit_type.h"
+#include "kernel/warm_state.h"
 #include "policies/recovery_workspace.h"
 #include "timeline/latency_parts.h"
 #include "tree_updater/declarations.h"
@@ -89,24 +90,28 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
     Job& job = jobs_.at(ticket);
     slices().resume(job.work(ticket));
     if (job.kind == Job::Kind::write_back) return seal_write_back(ticket);
-    Seal seal(scheme_, store_, job);
-    seal.commit.ticket = ticket;
-    if (job.kind == Job::Kind::write && !job.blocks_sealed) return seal_write(job, seal);
+    Commit commit;
+    commit.ticket = ticket;
+    Seal seal(scheme_, store_, job.held, commit);
+    if (job.kind == Job::Kind::write && !job.blocks_sealed) return seal_write(job, seal, commit);
     // A root that follows its blocks, or a rewrite, which may find nothing to do.
     update_tree(job, seal);
-    const bool is_empty = seal.commit.blocks.empty() && seal.commit.registers.empty();
-    is_empty && !job.persist ? finish_job(ticket) : send_down(job, seal);
+    const bool is_empty = commit.blocks.empty() && commit.registers.empty();
+    is_empty && !job.persist ? finish_job(ticket) : send_down(job, seal, commit);
   }
 
-  void seal_write(Job& job, Seal& seal) {
+  void seal_write(Job& job, Seal& seal, Commit& commit) {
     Persist& persist = required(job.persist);
-    Commit& commit = seal.commit;
     commit.registers = std::move(persist.registers);
     commit.origin = persist.origin;
     commit.requested = persist.requested;
     commit.blocks.reserve(largest_commit_);
     commit.write(job.block, BlockKind::data, persist.ciphertext, scheme_.co_located(persist.tags));
-    const CounterAndMac<bool> turned_dirty = install_counter_and_mac(job.block, persist, seal);
+    CounterAndMac<bool> turned_dirty;
+    if (scheme_.counters) {
+      turned_dirty = seal.install(job.block, persist.counters, persist.tags.mac,
+                                  persist.cause == Persist::Cause::overflow);
+    }
 
     job.blocks_sealed = true;
     if (job.root_follows) {
@@ -114,38 +119,16 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
     } else if (persist.cause != Persist::Cause::reencryption) {
       update_tree(job, seal);
     }
-    complete(job, seal);
+    complete(job, seal, commit);
 
     if (std::optional<Commit> first = scheme_.grouping->split_off_first(commit)) {
       first->inside_epoch = commit.inside_epoch;
       send(lane_port, std::move(*first));
     }
     if (!pub_) return send(lane_port, std::move(commit));
-    const PartialUpdate update = pub_->update_for(job.block, persist, turned_dirty);
+    const PartialUpdate update =
+        pub_->update_for(job.block, persist.counters, persist.tags.mac, turned_dirty);
     send(lane_port, PartialCommit{std::move(commit), update});
-  }
-
-  CounterAndMac<bool> install_counter_and_mac(BlockNumber data, const Persist& persist,
-                                              Seal& seal) {
-    CounterAndMac<bool> turned_dirty;
-    if (!scheme_.counters) return turned_dirty;
-    const uint64_t counter = scheme_.counter_value(persist.counters, data);
-    seal.commit.pad = {data, counter};
-    const auto [counters, index] = layout_.counter_of(data);
-    const bool overflowed = persist.cause == Persist::Cause::overflow;
-    const bool jumped = counter > scheme_.counter_value(store_.contents(counters), data) + 1;
-    turned_dirty.counter = seal.install({counters, index, counter, overflowed, jumped},
-                                        persist.counters, *scheme_.counter_persistence);
-    if (turned_dirty.counter && scheme_.tracks_counters()) {
-      scheme_.recovery_aid->record(counters, seal.commit);
-    }
-    if (!scheme_.has_mac_blocks()) return turned_dirty;
-    const Slot slot = layout_.mac_of(data);
-    Block macs = store_.contents(slot.block);
-    set_mac_in(macs, slot.index, persist.tags.mac);
-    turned_dirty.mac =
-        seal.install({slot.block, slot.index, counter}, macs, *scheme_.mac_persistence);
-    return turned_dirty;
   }
 
   void update_tree(const Job& job, Seal& seal) {
@@ -163,21 +146,21 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
     tally().add(hash_time, queue_.hashes_for(job) * scheme_.hash_time);
   }
 
-  void complete(Job& job, Seal& seal) {
+  void complete(Job& job, Seal& seal, Commit& commit) {
     seal.complete();
-    ensure(seal.commit.blocks.size() <= largest_commit_,
+    ensure(commit.blocks.size() <= largest_commit_,
            "no commit is larger than its tree protocol's footprint() says");
-    seal.commit.inside_epoch = queue_.inside_epoch();
-    job.sealed = seal.commit.ticket.has_value();
+    commit.inside_epoch = queue_.inside_epoch();
+    job.sealed = commit.ticket.has_value();
     if (!scheme_.recovery_aid) return;
     for (const BlockNumber block : scheme_.recovery_aid->take_reads()) {
       send(queue_port, BlockRead{block.value, block, BlockKind::shadow});
     }
   }
 
-  void send_down(Job& job, Seal& seal) {
-    complete(job, seal);
-    send(lane_port, std::move(seal.commit));
+  void send_down(Job& job, Seal& seal, Commit& commit) {
+    complete(job, seal, commit);
+    send(lane_port, std::move(commit));
   }
 
   void finish_job(Ticket ticket) {
@@ -258,11 +241,12 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
         protocol_.overflows_parent(job.block, store_)) {
       return overflows_.await_place(ticket);
     }
-    Seal seal(scheme_, store_, job);
-    seal.commit.ticket = ticket;
+    Commit commit;
+    commit.ticket = ticket;
+    Seal seal(scheme_, store_, job.held, commit);
     seal.write_back(job.block);
     update_tree(job, seal);
-    send_down(job, seal);
+    send_down(job, seal, commit);
     if (!seal.to_sign) return;
     overflows_.start(ticket, *seal.to_sign);
     start_resignings(ticket);
@@ -301,6 +285,7 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
   // The unit.
 
   void on_start() override {
+    StateFile(settings_, "on_chip").load(static_cast<OnChip&>(store_), scheme_);
     if (boot_journal(settings_).empty()) return;
     RecoveryWorkspace workspace(settings_, scheme_, boot_image_);
     protocol_.resume(workspace, store_);
@@ -327,7 +312,7 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
         },
         [&](WriteWatch& written) { child_signed(written.ticket); },
         [&](PubRoom& room) { required(pub_).add_room(room.updates); },
-        [&](CopyQuery& query) { send(lane_port, required(pub_).answer(query)); },
+        [&](CopyQuery& query) { send(lane_port, required(pub_).answer(query.updates)); },
         [&](PersistBlocks& request) { send(lane_port, required(pub_).persist(request)); });
     seal_due_jobs();
     flush_if_idle();
@@ -361,7 +346,7 @@ class TreeUpdater final : public Unit, MetadataStore::Client {
   }
 
   void serialize_state(Archive& archive) override {
-    archive(scheme_, store_, next_job_, jobs_, queue_, overflows_, flushing_);
+    archive(scheme_, *scheme_.schedule, store_, next_job_, jobs_, queue_, overflows_, flushing_);
     if (pub_) archive(*pub_);
   }
 

@@ -17,6 +17,8 @@ class PadLedger {
     highest = std::max(highest, use.counter);
   }
 
+  // Zero for a block that was never written.
+  [[nodiscard]] uint64_t highest(BlockNumber block) const { return highest_counter_.get(block); }
   [[nodiscard]] uint64_t reuses() const { return reuses_; }
 
   void serialize(Archive& archive) { archive(highest_counter_, reuses_); }

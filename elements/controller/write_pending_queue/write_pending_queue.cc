@@ -8,6 +8,7 @@
 #include "journal/journal.h"
 #include "kernel/table.h"
 #include "kernel/unit_type.h"
+#include "kernel/warm_state.h"
 #include "policies/scheme.h"
 #include "write_pending_queue/bank_map.h"
 #include "write_pending_queue/declarations.h"
@@ -46,7 +47,14 @@ class WritePendingQueue final : public Unit {
     unsigned entries_left = 0;
   };
 
-  void on_start() override { journal_.open(); }
+  void on_start() override {
+    const StateFile warm(settings_, "pads");
+    warm.load(pads_);
+    journal_.open();
+    if (!warm || !journal_.enabled()) return;
+    journal_.append_start(warm_image(settings_),
+                          [&](BlockNumber block) { return scheme_.layout.kind_of(block); });
+  }
 
   // Nothing can be given a bank until the device has named its banks.
   void on_message(Port port, Message& message) override {

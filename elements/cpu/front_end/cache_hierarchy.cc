@@ -1,6 +1,5 @@
 #include "front_end/cache_hierarchy.h"
 
-#include "front_end/statistics.h"
 #include "kernel/machine.h"
 
 namespace secnvm {
@@ -50,7 +49,7 @@ bool CacheHierarchy::stays_private(CoreId core, LineId id) const {
   return !victim || lines_[*victim].dirty_in != cache_of(core, l1) || holds(core, l2, *victim);
 }
 
-std::optional<Time> CacheHierarchy::access(CoreId core, LineId id, bool stores) {
+std::optional<Time> CacheHierarchy::look_up(CoreId core, LineId id, bool stores) {
   Line& line = lines_[id];
   const Level found = line.filling ? memory : find(core, id);
   if (std::exchange(line.prefetched, false) && (found != memory || line.filling)) {

@@ -9,6 +9,7 @@
 #include <array>
 
 #include "front_end/cache_tags.h"
+#include "front_end/statistics.h"
 #include "kernel/parameters.h"
 #include "kernel/statistics.h"
 
@@ -23,7 +24,18 @@ class CacheHierarchy {
   // Whether the access would hit, and change nothing outside this core's own caches.
   [[nodiscard]] bool stays_private(CoreId core, LineId id) const;
   // Counts the access. On a hit, brings the line to the core's L1 and gives the latency.
-  std::optional<Time> access(CoreId core, LineId id, bool stores);
+  std::optional<Time> access(CoreId core, LineId id, bool stores) {
+    // Most accesses are to a line of the core's own that its L1 has just served.
+    Line& line = lines_[id];
+    const CacheId own = cache_of(core, l1);
+    if (line.user != core || line.filling || line.prefetched ||
+        !caches_[own].used_last(line.block, id)) {
+      return look_up(core, id, stores);
+    }
+    statistics_.add(front_end_statistics::l1.hits);
+    if (stores) line.dirty_in = own;
+    return latency_[l1];
+  }
   // Completes an access that missed, with the line from memory.
   void fill(CoreId core, LineId id, bool stores);
   // False if the line is on its way, or already that close to the core.
@@ -54,6 +66,7 @@ class CacheHierarchy {
   [[nodiscard]] bool holds(CoreId core, Level level, LineId id) const {
     return caches_[cache_of(core, level)].holds(lines_[id].block, id);
   }
+  std::optional<Time> look_up(CoreId core, LineId id, bool stores);
   [[nodiscard]] Level find(CoreId core, LineId id) const;
   void preload_victims(CoreId core, BlockNumber block) const;
   void bring(CoreId core, Level from, Level into, LineId id, bool stores);

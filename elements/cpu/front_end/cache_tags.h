@@ -14,8 +14,10 @@ class CacheTags {
   CacheTags(size_t sets, size_t ways) : sets_(sets), ways_(ways), tags_(sets * ways, empty) {}
 
   [[nodiscard]] bool holds(BlockNumber block, LineId line) const {
-    const LineId* set = &tags_[start_of(block)];
-    return std::find(set, set + ways_, line) != set + ways_;
+    return way_of(line, &tags_[start_of(block)]) < ways_;
+  }
+  [[nodiscard]] bool used_last(BlockNumber block, LineId line) const {
+    return tags_[start_of(block)] == line;
   }
 
   // The line that a new one would push out of the block's set.
@@ -26,12 +28,11 @@ class CacheTags {
   // Makes the line the most recently used, bringing it in if need be. Gives the line pushed out.
   std::optional<LineId> use(BlockNumber block, LineId line) {
     LineId* set = &tags_[start_of(block)];
-    LineId carried = line;
-    for (size_t way = 0; way < ways_; ++way) {
-      std::swap(carried, set[way]);
-      if (carried == line) return std::nullopt;
-    }
-    return if_present(carried);
+    const size_t way = way_of(line, set);
+    const LineId pushed_out = way < ways_ ? empty : set[ways_ - 1];
+    std::copy_backward(set, set + std::min(way, ways_ - 1), set + std::min(way, ways_ - 1) + 1);
+    set[0] = line;
+    return if_present(pushed_out);
   }
 
   void remove(BlockNumber block, LineId line) {
@@ -49,6 +50,19 @@ class CacheTags {
 
   static std::optional<LineId> if_present(LineId tag) {
     return tag != empty ? std::optional(tag) : std::nullopt;
+  }
+  // ways_ if it is in none. Tags are packed, so the compiler compares four at a time.
+  [[nodiscard]] size_t way_of(LineId line, const LineId* set) const {
+    constexpr uint32_t lanes = 4;
+    uint32_t found = 0;  // Its way plus one. No other way adds to it.
+    uint32_t way = 0;
+    for (; way + lanes <= ways_; way += lanes) {
+      for (uint32_t lane = 0; lane < lanes; ++lane) {
+        found |= set[way + lane] == line ? way + lane + 1 : 0;
+      }
+    }
+    for (; way < ways_; ++way) found |= set[way] == line ? way + 1 : 0;
+    return found != 0 ? found - 1 : ways_;
   }
   [[nodiscard]] size_t start_of(BlockNumber block) const { return block.value % sets_ * ways_; }
 

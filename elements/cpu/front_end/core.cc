@@ -33,7 +33,7 @@ Core::Core(const Settings& settings, CorePlace place, CoreId id, TraceGroup& tra
       flushes_(core_flush_queue(settings)),
       epoch_(settings),
       prefetcher_(settings),
-      made_up_data_(seed(settings), ~place.core) {}
+      made_up_data_(made_up_data_of(settings, place)) {}
 
 void Core::run(Time now) {
   now_ = now;
@@ -81,7 +81,7 @@ bool Core::compute() {
     count = std::min(count, loads_.oldest().slot + reorder_window_ - clock_.slots());
   }
   clock_.issue(count);
-  statistics_.add(counted::instructions, count);
+  program_.count_instructions(count);
   done_ += static_cast<uint32_t>(count);
   if (done_ == size) {
     done_ = 0;

@@ -43,6 +43,7 @@ class Core {
   [[nodiscard]] Time time() const { return clock_.time(); }
   [[nodiscard]] uint64_t slots_issued() const { return clock_.slots(); }
 
+  void take_over(const StateFile& warm) { warm.load(program_, made_up_data_, prefetcher_); }
   void serialize(Archive& archive);
 
  private:

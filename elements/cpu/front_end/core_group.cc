@@ -12,18 +12,6 @@ namespace counted = front_end_statistics;
 
 constexpr Port channel_port{1};
 
-CorePlace first_place(const Settings& settings) {
-  const uint64_t cores = core_count(settings);
-  const uint64_t groups = core_groups(settings);
-  if (cores % groups != 0) {
-    core_groups.refuse(settings, "must divide cores = " + std::to_string(cores));
-  }
-  if (placement_group(settings) >= groups) {
-    placement_group.refuse(settings, "must be below core_groups = " + std::to_string(groups));
-  }
-  return {placement_group(settings) * (cores / groups), cores, groups};
-}
-
 // Null unless the core waits for a controller.
 const char* wait_of(const Core& core) {
   switch (core.state()) {
@@ -43,7 +31,8 @@ const char* wait_of(const Core& core) {
 class CoreGroup final : public Unit, private ChannelLinks {
  public:
   explicit CoreGroup(const Settings& settings)
-      : first_(first_place(settings)),
+      : settings_(settings),
+        first_(first_place(settings)),
         channels_(nvm_channels(settings)),
         needs_flushes_(core_persistency(settings) == "explicit"),
         traces_(settings, first_),
@@ -63,7 +52,11 @@ class CoreGroup final : public Unit, private ChannelLinks {
       throw InputError("a CoreGroup needs a link for each of nvm.channels = " +
                        std::to_string(channels_));
     }
-    traces_.map_shared_pages();
+    if (warm_state(settings_).empty()) traces_.map_shared_pages();
+    memory_.take_over(settings_);
+    for (size_t id = 0; id < cores_.size(); ++id) {
+      cores_[id].take_over({settings_, "core", first_.core + id});
+    }
     run_all();
   }
 
@@ -180,6 +173,7 @@ class CoreGroup final : public Unit, private ChannelLinks {
     for (Core& core : cores_) archive(core);
   }
 
+  const Settings settings_;
   const CorePlace first_;
   const uint64_t channels_;
   const bool needs_flushes_;

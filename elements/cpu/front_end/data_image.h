@@ -5,6 +5,7 @@
 #include "front_end/line_table.h"
 #include "kernel/block.h"
 #include "kernel/block_pool.h"
+#include "kernel/divisor.h"
 #include "kernel/random.h"
 
 namespace secnvm {
@@ -16,11 +17,24 @@ struct LineSpan {
   uint32_t size = 0;
 };
 
+// As many of the bytes as lie in the first one's line.
+inline LineSpan span_at(Address address, uint32_t size, Divisor line_bytes, LineTable& lines) {
+  const auto offset = static_cast<uint32_t>(address.value % line_bytes);
+  return {lines.id_of({address.value / line_bytes}), offset,
+          std::min(size, static_cast<uint32_t>(line_bytes - offset))};
+}
+
 class DataImage {
  public:
   explicit DataImage(size_t line_bytes) : pool_(line_bytes) { pool_.add(); }
 
   [[nodiscard]] Block contents(LineId line) const { return {bytes_of(line), pool_.block_bytes()}; }
+  [[nodiscard]] bool was_stored_to(LineId line) const {
+    return line < slots_.size() && slots_[line] != 0;
+  }
+  void preload_place(LineId line) const {
+    if (line < slots_.size()) preload(&slots_[line]);
+  }
   void store(LineSpan span, const uint8_t* bytes);
   void store_made_up(LineSpan span, Random& random);
 

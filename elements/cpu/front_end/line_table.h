@@ -34,12 +34,20 @@ class LineTable {
   static constexpr LineId no_line = BlockIndex::no_slot;
 
   LineId id_of(BlockNumber block) {
-    const LineId id = index_.find_or_add(block);
-    if (id == lines_.size()) lines_.push_back({block});
-    return id;
+    if (last_ < lines_.size() && lines_[last_].block == block) return last_;
+    last_ = index_.find_or_add(block);
+    if (last_ == lines_.size()) lines_.push_back({block});
+    return last_;
   }
 
+  [[nodiscard]] LineId size() const { return static_cast<LineId>(lines_.size()); }
   void preload(BlockNumber block) const { index_.preload(block); }
+  // A while after preload(). Gives the line, if the table has it.
+  LineId preload_line(BlockNumber block) const {
+    const LineId id = index_.find(block);
+    if (id != no_line) secnvm::preload(&lines_[id]);
+    return id;
+  }
 
   Line& operator[](LineId id) { return lines_[id]; }
   const Line& operator[](LineId id) const { return lines_[id]; }
@@ -49,6 +57,7 @@ class LineTable {
  private:
   BlockIndex index_;
   LargeVector<Line> lines_;
+  LineId last_ = no_line;  // Only saves a search.
 };
 
 }  // namespace secnvm

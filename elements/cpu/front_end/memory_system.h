@@ -5,6 +5,8 @@
 #include "front_end/cache_hierarchy.h"
 #include "front_end/data_image.h"
 #include "front_end/memory_port.h"
+#include "front_end/parameters.h"
+#include "kernel/warm_state.h"
 
 namespace secnvm {
 
@@ -23,11 +25,8 @@ class MemorySystem {
 
   DataImage& image() { return image_; }
   [[nodiscard]] const MemoryPort& port() const { return port_; }
-  // As many of the bytes as lie in the first one's line.
   LineSpan span_at(Address address, uint32_t size) {
-    const auto offset = static_cast<uint32_t>(address.value % line_bytes_);
-    return {lines_.id_of({address.value / line_bytes_}), offset,
-            std::min(size, static_cast<uint32_t>(line_bytes_ - offset))};
+    return secnvm::span_at(address, size, line_bytes_, lines_);
   }
   void preload(CoreId core, Address address) const {
     const BlockNumber block{address.value / line_bytes_};
@@ -56,6 +55,10 @@ class MemorySystem {
   Waiters take(const ReadResponse& response);
   Waiters take(const WriteAck& ack) { return port_.finish_write(ack.ticket); }
 
+  void take_over(const Settings& settings) {
+    StateFile(settings, "lines", placement_group(settings)).load(lines_, image_);
+    StateFile(settings, "caches", placement_group(settings)).load(caches_);
+  }
   void serialize(Archive& archive) { archive(lines_, image_, caches_, port_); }
 
  private:

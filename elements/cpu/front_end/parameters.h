@@ -2,7 +2,7 @@
 // caches; it leaves the core's width and queues open, so those are typical of an x86 core.
 #pragma once
 
-#include "kernel/parameters.h"
+#include "kernel/machine.h"
 
 namespace secnvm {
 
@@ -127,5 +127,34 @@ inline const Count llc_write_backs{
     "1",
     "4096",
     "With so many of a group's evictions unacknowledged, accesses to its last-level cache wait."};
+
+inline const bool front_end_marked =
+    timing_only(core_issue_width) && timing_only(core_reorder_window) &&
+    timing_only(core_load_queue) && timing_only(core_store_buffer) &&
+    timing_only(core_flush_queue) && timing_only(llc_write_backs);
+
+// Python's functions read these. They warm a machine before they make its units.
+inline const Choice warmup_mode{
+    graph_section,
+    "warmup.mode",
+    "functional",
+    "How the warm-up is simulated.",
+    {{"functional", "Without time, and with real bytes made at its end."},
+     {"detailed", "Like the measured part, and many times slower."}}};
+inline const CountOrAuto warmup_cap{
+    graph_section,
+    "warmup.max_operations",
+    "4096",
+    "1000000000000",
+    always<0>,
+    "The longest automatic warm-up, for each core. With auto, what takes about a minute."};
+inline const CountOrAuto placements{
+    graph_section,
+    "placements",
+    "1",
+    "100",
+    always<1>,
+    "Seeds, each with its own placement of pages, that share the measured operations. With auto, "
+    "three after an automatic warm-up, and one after a length that you set."};
 
 }  // namespace secnvm

@@ -4,6 +4,22 @@
 
 namespace secnvm {
 
+CorePlace first_place(const Settings& settings) {
+  const uint64_t cores = core_count(settings);
+  const uint64_t groups = core_groups(settings);
+  if (cores % groups != 0) {
+    core_groups.refuse(settings, "must divide cores = " + std::to_string(cores));
+  }
+  if (placement_group(settings) >= groups) {
+    placement_group.refuse(settings, "must be below core_groups = " + std::to_string(groups));
+  }
+  return {placement_group(settings) * (cores / groups), cores, groups};
+}
+
+Random made_up_data_of(const Settings& settings, CorePlace place) {
+  return Random(seed(settings), ~place.core);
+}
+
 Program::Program(const Settings& settings, CorePlace place, TraceGroup& traces,
                  Statistics& statistics)
     : statistics_(statistics),

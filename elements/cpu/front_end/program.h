@@ -4,9 +4,15 @@
 #include <memory>
 
 #include "front_end/statistics.h"
+#include "kernel/random.h"
 #include "traces/trace_group.h"
 
 namespace secnvm {
+
+// Of the first core of the group that the settings name.
+CorePlace first_place(const Settings& settings);
+// For the core's stores that come without their bytes.
+Random made_up_data_of(const Settings& settings, CorePlace place);
 
 class Program {
  public:
@@ -42,6 +48,9 @@ class Program {
     const Role role = trace_ != nullptr ? trace_->role(index_) : Role::instruction;
     if (role == Role::instruction) statistics_.add(front_end_statistics::instructions);
     if (role != Role::rest_of_access) statistics_.add(count_of(operation().kind));
+  }
+  void count_instructions(uint64_t count) {
+    statistics_.add(front_end_statistics::instructions, count);
   }
   void advance() { ++index_; }
 

@@ -10,13 +10,14 @@ inline Section trace_section;
 inline const Text trace_files{
     trace_section, "trace.files", "",
     "A trace for each core, one path to a line. If there are none, the workload runs."};
-inline const Count trace_warmup{
+inline const CountOrAuto trace_warmup{
     trace_section,
     "trace.warmup",
     "0",
-    "0",
     "1000000000000000",
-    "Loads, stores, flushes and fences of each trace that run before the statistics start."};
+    always<0>,
+    "Loads, stores, flushes and fences of each trace before the measurement. With auto, none of a "
+    "short trace, and of a long one at most half: until the machine is steady."};
 inline const Size trace_page_size{
     trace_section,
     "trace.page_size",

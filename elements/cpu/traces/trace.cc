@@ -23,7 +23,9 @@ bool Trace::next(Batch& batch) {
   TraceBatch collector(batch, roles_, space_, counts_);
   const bool warming = warming_up();
   const uint64_t before = counts_.operations;
-  while (!is_full(batch) && warming_up() == warming) {
+  const uint64_t end =
+      warming ? std::min(warmup_, before - before % warmup_grain + warmup_grain) : UINT64_MAX;
+  while (!is_full(batch) && counts_.operations < end) {
     if (!reader_.read(collector)) {
       check_at_end();
       break;

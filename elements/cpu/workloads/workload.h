@@ -1,6 +1,7 @@
 // The built-in workloads, and the keys that all of them share. Each registers from its own file.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 
 #include "kernel/axis.h"
@@ -29,34 +30,31 @@ class WorkloadOf final : public Workload {
   }
 };
 
-// A count, or `auto`, so that asking for a short run gives a short warm-up too.
-class WarmupCount : public Ranged {
- public:
-  explicit WarmupCount(Section& section);
-
-  uint64_t operator()(const Settings& settings) const;
-  [[nodiscard]] std::string allowed() const override { return Ranged::allowed() + ", or auto"; }
-  [[nodiscard]] std::string canonical(const Settings& settings) const override;
-
- private:
-  [[nodiscard]] bool automatic(const Settings& settings) const;
-};
-
 // Its unit must also list machine_section (kernel/machine.h).
 inline Section workload_section;
 
 inline Axis<Workload> workload{workload_section, "workload", "btree",
                                "What each core runs, on a heap of its own."};
-inline const Count workload_operations{
+inline const CountOrAuto workload_operations{
     workload_section,
     "workload.operations",
-    "10000",
     "1",
     "1000000000000",
+    always<10000>,
     "Measured operations per core: transactions; accesses for random and stream; vertices for "
     "pagerank, bfs and components; swaps tried for anneal; thousands of instructions for synthetic "
-    "and the stand-ins."};
-inline const WarmupCount workload_warmup{workload_section};
+    "and the stand-ins. With auto, enough for 20 batches."};
+// Thoth §V-A warms with 5000 transactions.
+inline uint64_t short_warmup(const Settings& settings) {
+  return std::min<uint64_t>(workload_operations(settings), 5000);
+}
+inline const CountOrAuto workload_warmup{
+    workload_section,
+    "workload.warmup",
+    "0",
+    "1000000000000",
+    short_warmup,
+    "Operations per core before the measurement. With auto, until the machine is steady."};
 inline const Size workload_footprint{
     workload_section,
     "workload.footprint",
@@ -69,6 +67,10 @@ inline const Statistic operations_begun = workload_section.sum(
     "core.operations", "operations",
     "The workload's operations, or the traces' loads, stores, flushes and fences.");
 
+// A batch of the warm-up ends at each multiple of so many operations, since a warm-up whose length
+// is yet to be found may end at any of them.
+inline constexpr uint64_t warmup_grain = 256;
+
 // How far one core has come through workload.warmup and then workload.operations.
 class WorkloadProgress {
  public:
@@ -77,8 +79,12 @@ class WorkloadProgress {
 
   [[nodiscard]] uint64_t total() const { return total_; }
   [[nodiscard]] bool warming_up() const { return done_ < warmup_; }
-  [[nodiscard]] bool finished() const { return done_ == total_; }
-  [[nodiscard]] uint64_t left_in_phase() const { return (warming_up() ? warmup_ : total_) - done_; }
+  [[nodiscard]] bool finished() const { return done_ >= total_; }
+  // The most that the next batch may hold.
+  [[nodiscard]] uint64_t left_in_phase() const {
+    if (!warming_up()) return total_ - done_;
+    return std::min(warmup_ - done_, warmup_grain - done_ % warmup_grain);
+  }
   // Counts an operation, and gives its number, from 0.
   uint64_t advance() {
     tally_.add(operations_begun);

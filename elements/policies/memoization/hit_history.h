@@ -58,25 +58,10 @@ class HitHistory {
     }
   }
 
-  // Whether the last span of any length had less than a fiftieth more hits than the one before it,
-  // and than the measured part of the run.
-  [[nodiscard]] bool has_levelled_off(const HitStatistics& measured,
-                                      const Statistics& tally) const {
-    const Span reported{tally[measured.lookups], tally[measured.hits]};
-    size_t last = spans - 1;
-    while (last > 0 && spans_[last].lookups * 2 <= spans_[last - 1].lookups) --last;
-    return last >= 2 &&
-           spans_[last].rate() < std::min(spans_[last - 1].rate(), reported.rate()) * 1.02;
-  }
-
  private:
   struct Span {
     uint64_t lookups = 0;
     uint64_t hits = 0;
-
-    [[nodiscard]] double rate() const {
-      return static_cast<double>(hits) / static_cast<double>(std::max<uint64_t>(lookups, 1));
-    }
   };
 
   std::array<Span, spans> spans_{};

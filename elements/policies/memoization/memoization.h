@@ -49,7 +49,6 @@ class Memoization {
   void carry_out(const Plan& plan);
 
   [[nodiscard]] uint64_t epoch() const { return epoch_; }
-  [[nodiscard]] bool updates() const { return updates_; }
   MemoTable& table() { return table_; }
 
   void serialize(Archive& archive) {

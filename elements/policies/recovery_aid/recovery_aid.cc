@@ -49,6 +49,10 @@ bool RecoveryAid::vouches_for(const DirtyNodes& covered, RecoveryWorkspace& work
 
 void RecoveryAid::resume(const DurableImage& image, const DirtyNodes& covered) {
   resume_record(image, covered);
+  cover(covered);
+}
+
+void RecoveryAid::cover(const DirtyNodes& covered) {
   for (const auto& [node, contents] : covered) small_tree_.put(node, contents);
 }
 

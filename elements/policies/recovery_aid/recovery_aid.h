@@ -35,6 +35,8 @@ class RecoveryAid {
   [[nodiscard]] bool vouches_for(const DirtyNodes& covered, RecoveryWorkspace& workspace) const;
   // Takes over the record in a recovered image.
   void resume(const DurableImage& image, const DirtyNodes& covered);
+  // For nodes that have only been record()ed so far.
+  void cover(const DirtyNodes& covered);
   void serialize(Archive& archive);
 
   // What the record takes of NVM, from Layout::shadow_block(0) on.

@@ -11,6 +11,8 @@ inline const Count persist_tracking_entries{
     policy_section, "ptt.entries", "64", "1", "4096", "Persists in PLP's persist tracking table."};
 inline const Count epoch_tracking_entries{
     policy_section, "ett.entries", "2", "1", "4096", "Epochs in PLP's epoch tracking table."};
+inline const bool tables_marked =
+    timing_only(persist_tracking_entries) && timing_only(epoch_tracking_entries);
 inline const Duration hash_interval{
     policy_section, "hash.interval", "1cycles",
     "0ps",          "10us",          "Out of order, how often a level's hash unit can start."};

@@ -53,5 +53,6 @@ class Schedule {
 
 inline Axis<Schedule> schedule_axis{policy_section, "policy.schedule", "serial",
                                     "How tree updates share the hash hardware."};
+inline const bool schedule_marked = timing_only(schedule_axis);
 
 }  // namespace secnvm

@@ -109,19 +109,6 @@ TEST(Memoization, RelevellingBothSetsWhereOneOverflowsIsChargedOrCountedAsBeyond
   EXPECT_EQ(memo.tally[counted.beyond_budget], 2 * 64 - 100U);
 }
 
-TEST(HitHistory, AMeasurementThatIncludesTheRampIsNotSteady) {
-  HitHistory history;
-  Statistics whole_run;
-  Statistics last_half;
-  for (uint64_t epoch = 1; epoch < 64; ++epoch) {
-    history.record(epoch, epoch >= 8);
-    counted.all.count(whole_run, epoch >= 8);
-    if (epoch >= 32) counted.all.count(last_half, true);
-  }
-  EXPECT_FALSE(history.has_levelled_off(counted.all, whole_run));
-  EXPECT_TRUE(history.has_levelled_off(counted.all, last_half));
-}
-
 uint64_t group_after_reads(uint64_t low_reads, uint64_t counter, uint64_t system_maximum) {
   Memoized memo(with("memo.new_group_reads", 100));
   memo.read_times(0, static_cast<int>(low_reads));

@@ -1,4 +1,5 @@
-// The combining buffer and its merging (Thoth §IV-C), and the FIFO that starts at its threshold.
+// The combining buffer and its merging (Thoth §IV-C), and the FIFO that evicts from its threshold
+// on.
 #include "controller/pencil.h"
 #include "traces/trace_file.h"
 
@@ -20,13 +21,11 @@ TEST(CombiningBuffer, RemembersEightBlocksOfNineUpdates) {
   EXPECT_EQ(run(thoth, sweep(write, 73) + Script{write(9)})["pcb.merges"], 1U);
 }
 
-TEST(Pub, CostsAReadFromTheFirstBlockAppended) {
-  EXPECT_EQ(run(thoth, sweep(write, 72))["nvm.reads.pub"], 0U);
+TEST(Pub, CostsAWriteForEachBlockAppended) {
+  EXPECT_EQ(run(thoth, sweep(write, 72))["nvm.writes.pub"], 0U);
   const Result result = run(thoth, sweep(write, 73));
   EXPECT_EQ(result["nvm.writes.pub"], 1U);
-  EXPECT_EQ(result["nvm.reads.pub"], 1U);
-  EXPECT_EQ(result["pub.evicted_placeholders"], 1U);
-  EXPECT_EQ(result["pub.evicted_updates"], 0U);
+  EXPECT_EQ(result["nvm.reads.pub"], 0U);
   // 80% of 64 MiB ÷ 128 B is 419,430.4.
   EXPECT_EQ(result["pub.blocks_per_turnover"], 419'431U);
 }
@@ -35,32 +34,18 @@ TEST(Pub, CostsAReadFromTheFirstBlockAppended) {
 // kth.
 const Settings five_blocks = thoth + with("pub.size", 5 * 128) + with("pcb.share", "0%");
 
-TEST(Pub, StartedEmptyEvictsNothingUntilItsThreshold) {
-  const Settings empty = five_blocks + with("pub.prefilled", "false");
-  EXPECT_EQ(run(empty, sweep(write, 45))["pub.evicted_blocks"], 0U);
-  EXPECT_EQ(run(empty, sweep(write, 46))["pub.evicted_blocks"], 1U);
-}
-
-TEST(Pub, WarnsUntilARealUpdateHasBeenEvicted) {
+TEST(Pub, EvictsNothingUntilItsThreshold) {
   const Result result = run(five_blocks, sweep(write, 45));
-  EXPECT_EQ(result["pub.evicted_updates"], 0U);
+  EXPECT_EQ(result["pub.evicted_blocks"], 0U);
   EXPECT_DOUBLE_EQ(result.ratio("pub.turnovers"), 0.8);
-  ASSERT_EQ(result.warnings.size(), 1U);
-  EXPECT_TRUE(mentions(result.warnings[0], "has not turned over"));
 }
 
-TEST(Pub, WarnsIfTheMeasurementEvictedPlaceholders) {
+TEST(Pub, EvictsItsOldestBlockForOneRead) {
   const Result result = run(five_blocks, sweep(write, 46));
-  EXPECT_EQ(result["pub.evicted_placeholders"], 4U);
+  EXPECT_EQ(result["pub.evicted_blocks"], 1U);
+  EXPECT_EQ(result["nvm.reads.pub"], 1U);
   EXPECT_EQ(result["pub.evicted_updates"], 9U);
   EXPECT_DOUBLE_EQ(result.ratio("pub.turnovers"), 1);
-  ASSERT_EQ(result.warnings.size(), 1U);
-  EXPECT_TRUE(mentions(result.warnings[0], "Warm up longer"));
-}
-
-TEST(Pub, DoesNotWarnIfEveryEvictionWasReal) {
-  EXPECT_EQ(run(five_blocks + with("pub.threshold", "0%"), sweep(write, 10)).warnings,
-            std::vector<std::string>{});
 }
 
 }  // namespace

@@ -51,13 +51,12 @@ TEST_P(Traffic, AnubisWritesThreeBlocksForEachAndShadowsTheParentOnce) {
   EXPECT_EQ(counts(result, "nvm.reads"), (Counts{{"counter", pages}, {"mac", 25}, {"tree", 9}}));
 }
 
-TEST_P(Traffic, ThothWritesPackedUpdatesAndReadsOneBlockForEach) {
+TEST_P(Traffic, ThothWritesPackedUpdatesInPlaceOfCountersAndMacs) {
   const uint64_t pub = GetParam().pub_blocks;
   for (const Settings& scheme : {thoth, thoth_wtbc}) {
     const Result result = writing(scheme);
     EXPECT_EQ(counts(result, "nvm.writes"), (Counts{{"data", 200}, {"pub", pub}, {"shadow", 1}}));
-    EXPECT_EQ(counts(result, "nvm.reads"),
-              (Counts{{"counter", pages}, {"mac", 25}, {"tree", 9}, {"pub", pub}}));
+    EXPECT_EQ(counts(result, "nvm.reads"), (Counts{{"counter", pages}, {"mac", 25}, {"tree", 9}}));
   }
 }
 

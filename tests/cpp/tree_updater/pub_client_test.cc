@@ -1,6 +1,5 @@
 #include "tree_updater/pub_client.h"
 
-#include "tree_updater/seal.h"
 #include "tree_updater/store_bench.h"
 
 namespace secnvm::test {
@@ -9,12 +8,10 @@ namespace {
 TEST(PubClient, EachUpdateUsesUpRoomForOne) {
   StoreBench bench(thoth);
   tree_updater::PubClient client(bench.scheme, bench.store);
-  Persist persist;
-  persist.counters = bench.blank();
   client.add_room(2);
   for (int update = 0; update < 2; ++update) {
     EXPECT_TRUE(client.has_room());
-    client.update_for({5}, persist, {});
+    client.update_for({5}, bench.blank(), mac_in(bench.blank(), 0), {});
   }
   EXPECT_FALSE(client.has_room());
 }
@@ -23,16 +20,12 @@ TEST(PubClient, TellsHowTheCopyOnChipStandsTowardsAnUpdate) {
   StoreBench bench(thoth);
   const tree_updater::PubClient client(bench.scheme, bench.store);
   const auto state = [&](uint64_t data, uint8_t minor) {
-    const CopyState copy = client.answer({{{{data}, 0, minor, {}}}}).states.at(0).counter;
+    const CopyState copy = client.answer({{{data}, 0, minor, {}}}).states.at(0).counter;
     return std::array{copy.cached, copy.block_dirty, copy.slot_dirty, copy.same_value};
   };
   EXPECT_EQ(state(5, 1), (std::array{false, false, false, false}));
 
-  const Slot slot = bench.scheme.layout.counter_of({5});
-  tree_updater::Seal(bench.scheme, bench.store, bench.holding(slot.block))
-      .install({slot.block, slot.index, 1},
-               bench.scheme.counters->incremented(slot, bench.blank()).counters,
-               *bench.scheme.counter_persistence);
+  bench.sealed_write({5});
   EXPECT_EQ(state(5, 1), (std::array{true, true, true, true}));
   EXPECT_EQ(state(5, 0), (std::array{true, true, true, false}));
   EXPECT_EQ(state(6, 0), (std::array{true, true, false, true}));

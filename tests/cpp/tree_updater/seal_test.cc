@@ -7,19 +7,9 @@ namespace {
 
 using tree_updater::Seal;
 
-// Changes a counter block as a write does.
-Commit sealed_write(StoreBench& bench, BlockNumber counters, size_t step) {
-  const tree_updater::Job job = bench.holding(counters);
-  Seal seal(bench.scheme, bench.store, job);
-  seal.install({counters, 0, step}, value_of_step(step, bench.blank().size()),
-               *bench.scheme.counter_persistence);
-  bench.scheme.protocol->written(counters, seal);
-  return seal.commit;
-}
-
 TEST(Seal, ACommitHasTheLevelsThatAreWrittenThroughAndTheOthersTurnDirty) {
   StoreBench bench(triad);
-  const Commit commit = sealed_write(bench, bench.at(0, 0), 1);
+  const Commit commit = bench.sealed_write({0});
   ASSERT_EQ(commit.blocks.size(), 2U);
   EXPECT_EQ(commit.blocks[1].block, bench.at(1, 0));
   for (unsigned level = 0; level < 4; ++level) {
@@ -34,15 +24,15 @@ TEST(Seal, AnUpdateStopsAtAnInnerRootWhichThenComesBackUpToDate) {
   StoreBench bench(bmf);
   const BlockNumber counters = bench.at(0, 3);
   const BlockNumber node = bench.at(1, 0);
-  const tree_updater::Job job = bench.holding(node);
-  Seal(bench.scheme, bench.store, job).make_inner_root(node);
-  EXPECT_EQ(sealed_write(bench, counters, 1).blocks.size(), 1U);
+  const BlockNumber data = bench.scheme.layout.data_block(3, 0);
+  bench.sealed(node, [&](Seal& seal) { seal.make_inner_root(node); });
+  EXPECT_EQ(bench.sealed_write(data).blocks.size(), 1U);
   EXPECT_TRUE(bench.store.contents(node).is_zero());
 
-  Seal(bench.scheme, bench.store, job).end_inner_root(node);
+  bench.sealed(node, [&](Seal& seal) { seal.end_inner_root(node); });
   EXPECT_EQ(bench.scheme.tree->entry({node, 3}, bench.store.contents(node)),
             bench.scheme.digest(counters, bench.store.contents(counters)));
-  EXPECT_EQ(sealed_write(bench, counters, 2).blocks.size(), 4U);
+  EXPECT_EQ(bench.sealed_write(data).blocks.size(), 4U);
 }
 
 }  // namespace

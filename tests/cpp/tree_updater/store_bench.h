@@ -4,8 +4,8 @@
 #include "journal/journal.h"
 #include "support/machines.h"
 #include "tree_updater/declarations.h"
-#include "tree_updater/job.h"
 #include "tree_updater/metadata_store.h"
+#include "tree_updater/seal.h"
 
 namespace secnvm::test {
 
@@ -78,15 +78,29 @@ struct StoreBench final : tree_updater::MetadataStore::Client {
     hold(block);
     for (const BlockNumber wanted : answer_lookups()) arrive(wanted, blank());
   }
-  // A job that holds this block and all above it.
-  tree_updater::Job holding(BlockNumber block) {
+  // Holds this block and all above it, and seals what `change` does with them.
+  template <class Change>
+  Commit sealed(BlockNumber block, Change change) {
     bring(block);
-    tree_updater::Job job;
-    job.held.push_back(block);
+    tree_updater::HeldBlocks held;
+    held.push_back(block);
     while (const std::optional<Slot> parent = scheme.layout.parent_of(block)) {
-      job.held.push_back(block = parent->block);
+      held.push_back(block = parent->block);
     }
-    return job;
+    Commit commit;
+    tree_updater::Seal seal(scheme, store, held, commit);
+    change(seal);
+    return commit;
+  }
+  // Raises the block's counter as a write does, and leaves its MAC as it is.
+  Commit sealed_write(BlockNumber data) {
+    if (scheme.has_mac_blocks()) bring(scheme.layout.mac_of(data).block);
+    const Slot slot = scheme.layout.counter_of(data);
+    return sealed(slot.block, [&](tree_updater::Seal& seal) {
+      const Raise raise = scheme.counters->incremented(slot, store.contents(slot.block));
+      seal.install(data, raise.counters, mac_in(blank(), 0), false);
+      scheme.protocol->written(slot.block, seal);
+    });
   }
   [[nodiscard]] Block blank() const { return Block(scheme.layout.block_bytes()); }
   [[nodiscard]] BlockNumber at(unsigned level, uint64_t index) const {

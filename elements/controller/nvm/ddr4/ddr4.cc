@@ -18,7 +18,10 @@ class Ddr4 final : public Unit {
       : controller_(settings, tally()), contents_(settings, Outlet(*this)) {}
 
  private:
-  void on_start() override { send(queue_port, BankGeometry{}); }
+  void on_start() override {
+    contents_.start();
+    send(queue_port, BankGeometry{});
+  }
 
   void on_message(Port /*port*/, Message& message) override {
     catch_up();

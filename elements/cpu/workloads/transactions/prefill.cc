@@ -12,7 +12,7 @@ bool says_auto(const std::string& text) { return lower_case(trimmed(text)) == "a
 class PrefillSize : public Size {
  public:
   explicit PrefillSize(Section& section)
-      : Size(section, "workload.prefill", "0", "0B", "64TiB",
+      : Size(section, "workload.prefill", "auto", "0B", "64TiB",
              "For the maps and the queue: how full each core's structure starts, as a size or a "
              "share of its heap. With auto, half the heap, but at most 16MiB a core and 1GiB in "
              "all. With 0 it starts empty.") {}

@@ -1,5 +1,6 @@
 #include "hosts/sst/ariel/ariel_group.h"
 
+#include "front_end/data_image.h"
 #include "front_end/statistics.h"
 #include "hosts/sst/memhierarchy/cache_boundary.h"
 #include "kernel/text.h"
@@ -10,11 +11,9 @@ namespace {
 const UnitType& built_in_group() { return unit_type("CoreGroup"); }
 
 // What the built-in group would refuse is refused here in the same words.
-CorePlace first_place(const Settings& settings) {
+CorePlace checked_place(const Settings& settings) {
   built_in_group().make(settings.unwatched());
-  const uint64_t cores = core_count(settings);
-  const uint64_t groups = core_groups(settings);
-  return {placement_group(settings) * (cores / groups), cores, groups};
+  return first_place(settings);
 }
 
 std::vector<std::string> changed_keys_of_built_in_cores(const Settings& settings) {
@@ -41,7 +40,8 @@ const UnitType& ArielGroup::type() {
 }
 
 ArielGroup::ArielGroup(const Settings& settings)
-    : first_(first_place(settings)),
+    : settings_(settings),
+      first_(checked_place(settings)),
       flushes_invalidate_(core_flush(settings) == "clflushopt"),
       ignored_keys_(changed_keys_of_built_in_cores(settings)),
       traces_(settings, first_),
@@ -71,8 +71,21 @@ void ArielGroup::answer(size_t core, Ticket ticket, const std::vector<uint8_t>& 
 }
 
 void ArielGroup::on_start() {
-  traces_.map_shared_pages();
+  warm_state(settings_).empty() ? traces_.map_shared_pages() : take_over();
   set_timer({}, {});
+}
+
+// The stock caches start empty, so the warm-up has written every dirty line to memory.
+void ArielGroup::take_over() {
+  LineTable lines;
+  DataImage image(AddressMap(settings_).block_bytes());
+  StateFile(settings_, "lines", placement_group(settings_)).load(lines, image);
+  for (LineId id = 0; id < lines.size(); ++id) {
+    if (image.was_stored_to(id)) checker_.assume(lines[id].block, image.contents(id));
+  }
+  for (size_t id = 0; id < cores_.size(); ++id) {
+    cores_[id].take_over({settings_, "core", first_.core + id});
+  }
 }
 
 void ArielGroup::on_timer(Timer /*timer*/) {

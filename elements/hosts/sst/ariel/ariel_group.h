@@ -32,6 +32,9 @@ class ArielGroup final : public Unit {
   void on_report(Report& report) override;
   void serialize_state(Archive& /*archive*/) override {}
 
+  void take_over();
+
+  const Settings settings_;
   const CorePlace first_;
   const bool flushes_invalidate_;
   const std::vector<std::string> ignored_keys_;

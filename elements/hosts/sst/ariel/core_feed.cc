@@ -18,7 +18,7 @@ CoreFeed::CoreFeed(const Settings& settings, CorePlace place, size_t id, TraceGr
       checker_(checker),
       statistics_(statistics),
       program_(settings, place, traces, statistics),
-      made_up_data_(seed(settings), ~place.core) {}
+      made_up_data_(made_up_data_of(settings, place)) {}
 
 void CoreFeed::start_measuring(Time now) {
   state_ = State::running;

@@ -9,6 +9,7 @@
 #include "front_end/program.h"
 #include "hosts/sst/ariel/load_checker.h"
 #include "kernel/random.h"
+#include "kernel/warm_state.h"
 
 namespace secnvm::ariel {
 
@@ -22,6 +23,8 @@ class CoreFeed {
   [[nodiscard]] State state() const { return state_; }
   [[nodiscard]] const Program& program() const { return program_; }
   [[nodiscard]] size_t unanswered() const { return in_flight_.size(); }
+
+  void take_over(const StateFile& warm) { warm.load(program_, made_up_data_); }
 
   // Just before Ariel's own cycle. Tells whether it wrote anything.
   bool tick(Tunnel& tunnel, Time now);

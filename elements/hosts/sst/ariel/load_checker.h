@@ -14,6 +14,8 @@ class LoadChecker {
  public:
   explicit LoadChecker(size_t line_bytes) : image_(line_bytes) {}
 
+  // For a memory that does not start empty.
+  void assume(BlockNumber line, const Block& contents) { image_.write(line, contents); }
   // For a load or a store, in each core's program order.
   void start(Ticket ticket, size_t core, const Instruction& access);
   // `found` is what a load was given.

@@ -4,6 +4,7 @@
 #include "hosts/sst/memhierarchy/parameters.h"
 #include "hosts/sst/whose_cores.h"
 #include "kernel/text.h"
+#include "kernel/warm_state.h"
 #include "layout/on_chip/adr_domain.h"
 #include "policies/scheme.h"
 
@@ -52,6 +53,7 @@ CacheBoundary::CacheBoundary(const Settings& settings)
       metadata_(describe_metadata(settings)),
       first_channel_(channel_index(settings)),
       eviction_limit_(llc_write_backs(settings)),
+      starts_warm_(!warm_state(settings).empty()),
       foreign_(foreign_warmup(settings)),
       traffic_(foreign_ ? wpq_entries(settings) : 0),
       last_written_(map().block_bytes()) {
@@ -128,7 +130,10 @@ void CacheBoundary::read(Request& request, AddressWindow::Place place) {
   if (foreign_) foreign_->count_request();
   tally().add(counted::llc.misses);
   const Ticket ticket = request.ticket;
-  reads_[ticket] = {std::move(request), last_written_.read(block_at(place))};
+  // What a warm-up has left in memory is known to the cores, which check their loads.
+  const bool known = !starts_warm_ || last_written_.find(block_at(place)) != nullptr;
+  reads_[ticket] = {std::move(request),
+                    known ? std::optional(last_written_.read(block_at(place))) : std::nullopt};
   send(channel_port[place.link], ReadRequest{ticket, place.address});
 }
 
@@ -155,7 +160,7 @@ void CacheBoundary::write(const Request& request, AddressWindow::Place place) {
 void CacheBoundary::receive(const ReadResponse& response) {
   const auto finished = reads_.extract(response.ticket);
   const Read& read = finished.mapped();
-  if (response.data != read.expected) ++wrong_values_;
+  if (read.expected && response.data != *read.expected) ++wrong_values_;
   const uint8_t* first = response.data.data() + read.request.address % map().block_bytes();
   answer(response.ticket, {first, first + read.request.size});
 }

@@ -55,7 +55,7 @@ class CacheBoundary final : public Unit {
  private:
   struct Read {
     Request request;
-    Block expected;
+    std::optional<Block> expected;
   };
   struct Write {
     BlockNumber block;
@@ -86,6 +86,7 @@ class CacheBoundary final : public Unit {
   const std::string metadata_;
   const uint64_t first_channel_;
   const uint64_t eviction_limit_;
+  const bool starts_warm_;
   // Empty below secnvm's own workloads, whose cores end the warm-up.
   std::optional<ForeignWarmup> foreign_;
   TrafficWarnings traffic_;
