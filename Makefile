@@ -52,8 +52,7 @@ build: .venv/package.stamp | tools
 	@$(BIN)/python -m compileall -q python/secnvm
 
 demo: build
-	$(BIN)/secnvm compare --scheme anubis --scheme thoth --workload transactions \
-		--set workload.operations=2000
+	$(BIN)/secnvm compare --scheme anubis --scheme thoth --workload btree
 	@echo
 	@$(BIN)/python experiments/both_engines.py
 

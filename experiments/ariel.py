@@ -14,7 +14,9 @@ L2 = CACHE | {"cache_size": "2MiB", "associativity": 8, "access_latency_cycles":
 
 # The keys are those of `secnvm run`. The caches' lines must be block_bytes long, 128 by default.
 memory = add_secure_memory(
-    "thoth", workload="btree", settings={"cores": 4, "workload.operations": 20}
+    "thoth",
+    workload="btree",
+    settings={"cores": 4, "workload.operations": 20, "workload.warmup": 20, "workload.prefill": 0},
 )
 
 # feed() sets Ariel's parameters from the keys, and gives each core's port.

@@ -5,7 +5,12 @@ import sys
 import secnvm
 from secnvm.running.sst_engine import unavailable
 
-SHORT = {"workload.operations": 200, "workload.footprint": "1MiB"}
+SHORT = {
+    "workload.operations": 200,
+    "workload.warmup": 200,
+    "workload.prefill": 0,
+    "workload.footprint": "1MiB",
+}
 
 
 def main() -> int:

@@ -16,7 +16,9 @@ DIRECTORY = {"clock": "2GHz", "cache_line_size": 128, "entry_cache_size": 1 << 2
 
 settings = {"cores": CORES, "core_groups": GROUPS, "nvm.channels": CHANNELS}
 memory = add_secure_memory(
-    "thoth", workload="hashmap", settings=settings | {"workload.operations": 20}
+    "thoth",
+    workload="hashmap",
+    settings=settings | {"workload.operations": 20, "workload.warmup": 20, "workload.prefill": 0},
 )
 
 router = sst.Component("router", "merlin.hr_router")

@@ -61,6 +61,7 @@ def machine(channels: int, operations: int, latency: str) -> Graph:
         "interconnect.latency": latency,
         "workload.operations": operations,
         "workload.warmup": 0,
+        "workload.prefill": 0,
         "pub.size": "64KiB",
     }
     return build_graph(configure("thoth", workload="hashmap", settings=settings))

@@ -12,7 +12,13 @@ from sst.secnvm import add_machine
 components = add_machine(
     scheme="thoth",
     workload="hashmap",
-    settings={"nvm.timing": "timingDRAM", "workload.operations": 200, "pub.size": "16KiB"},
+    settings={
+        "nvm.timing": "timingDRAM",
+        "workload.operations": 200,
+        "workload.warmup": 200,
+        "workload.prefill": 0,
+        "pub.size": "16KiB",
+    },
 )
 
 # The memory takes its own parameters, not secnvm's: here, a row read of 180 cycles, as slow as PCM.

@@ -19,7 +19,8 @@ POLL_SECONDS = 0.005
 
 def sweep_command(folder: str, operations: int, vary: dict[str, list], jobs: int) -> list[str]:
     lines = ['schemes = ["thoth"]', 'workloads = ["hashmap"]', "[set]"]
-    lines += [f"workload.operations = {operations}", 'workload.footprint = "1MiB"', "[vary]"]
+    lines += [f"workload.{length} = {operations}" for length in ("warmup", "operations")]
+    lines += ["workload.prefill = 0", 'workload.footprint = "1MiB"', "[vary]"]
     lines += [f"{key} = {json.dumps(values)}" for key, values in vary.items()]
     grid = Path(folder, "grid.toml")
     grid.write_text("\n".join(lines))

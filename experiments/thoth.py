@@ -21,7 +21,12 @@ components = add_machine(
     scheme="thoth",
     machine="thoth",
     workload="hashmap",
-    settings={"workload.operations": 200, "pub.size": "16KiB"},
+    settings={
+        "workload.operations": 200,
+        "workload.warmup": 200,
+        "workload.prefill": 0,
+        "pub.size": "16KiB",
+    },
 )
 
 # The conductor prints a summary. Any unit's counters can also go to SST's statistics output.

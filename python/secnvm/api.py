@@ -23,6 +23,7 @@ from secnvm.pictures.plot import plot as plot
 from secnvm.pictures.plot import prepare_folder
 from secnvm.running.engine import Engine, choose_engine
 from secnvm.running.execution import execute
+from secnvm.running.peers import execute_as_peers
 from secnvm.running.pipes import with_pipes_saved
 from secnvm.running.plan import RECORD_KEYS, Plan, contract_of, make_plan, policies
 from secnvm.running.results import (
@@ -142,10 +143,10 @@ def _side_by_side(plans: list[Plan], scheme_count: int, engine: Engine) -> Docum
         if len(plans) > 1 and plans[0].config[key]:
             raise InputError(f"{key} is for a single run: each would overwrite the one before")
     for plan in plans:
-        plan.check()
-    runs = [
-        execute(plan, engine, f"[{number}/{len(plans)}] ") for number, plan in enumerate(plans, 1)
-    ]
+        engine.check(plan)
+    runs = execute_as_peers(
+        [plans[at : at + scheme_count] for at in range(0, len(plans), scheme_count)], engine
+    )
     by_workload = [runs[at : at + scheme_count] for at in range(0, len(runs), scheme_count)]
     schemes = zip(means(by_workload), by_workload[0], strict=True)
     rows = [mean | {"guarantees": run["guarantees"]} for mean, run in schemes]

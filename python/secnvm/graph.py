@@ -1,7 +1,7 @@
 """Turns a configuration into the units and links that both engines run."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from secnvm.configuration.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.configuration.config import Config
@@ -64,6 +64,17 @@ class Graph:
     def link(self, a: tuple[str, str], b: tuple[str, str], latency: str = _ON_CHIP) -> None:
         """Joins two ends, each a unit's name and one of its ports."""
         self.links.append(Link(End(*a), End(*b), latency))
+
+    def with_values(self, values: Config) -> "Graph":
+        """Each unit gets those that its type declares."""
+
+        def changed(unit: Unit) -> Unit:
+            keys = values.keys() & UNIT_TYPES[unit.type]["keys"]
+            return replace(
+                unit, settings=unit.settings | {key: values[key] for key in sorted(keys)}
+            )
+
+        return Graph([changed(unit) for unit in self.units], self.links)
 
     def require_distinct_names(self) -> None:
         """Links know a unit by its name, so in a hand-built graph a twin would get none of them."""

@@ -7,6 +7,15 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def warm_states(tmp_path_factory):
+    """The tests neither read nor fill the user's own store."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SECNVM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("SECNVM_CACHE_SIZE", "1GiB")
+        yield
+
+
 @pytest.fixture
 def trace(tmp_path):
     """12 instructions that touch no memory, a load, and a store that is flushed and fenced."""

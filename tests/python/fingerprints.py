@@ -18,6 +18,8 @@ SMALL = {
     "cores": 2,
     "page_size": "4KiB",
     "workload.operations": 150,
+    "workload.warmup": 150,
+    "workload.prefill": "16KiB",
     "pub.size": "512B",
     "memo.epoch": 100,
     "memo.budget": "100%",

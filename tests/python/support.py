@@ -17,9 +17,29 @@ SCHEMES = [scheme["name"] for scheme in secnvm.schemes()["schemes"]]
 TRANSACTIONS = ["array", "queue", "btree", "hashmap", "rbtree", "ctree"]
 KINDS = ["data", "counter", "mac", "tree", "pub", "shadow"]
 
-SHORT = {"workload.operations": 20, "workload.footprint": "1MiB"}
-SHORT_OPTIONS = [f"--set={key}={value}" for key, value in SHORT.items()]
+
+def lengths(operations):
+    """So many are measured, after as many or Thoth's 5000, from empty structures."""
+    warmup = {"workload.warmup": min(operations, 5000), "warmup.mode": "detailed"}
+    return {"workload.operations": operations, "workload.prefill": "0B", **warmup}
+
+
+def as_options(settings):
+    return [f"--set={key}={value}" for key, value in settings.items()]
+
+
+def toml_lines(settings):
+    return "".join(f'"{key}" = {json.dumps(value)}\n' for key, value in settings.items())
+
+
+SHORT = lengths(20) | {"workload.footprint": "1MiB"}
+# It settles within some thousand operations.
+SMALL_MACHINE = {"l1.size": "2KiB", "l2.size": "8KiB", "llc.size": "64KiB", "pub.size": "64KiB"}
+SMALL_MACHINE |= {f"{kind}_cache.size": "4KiB" for kind in ("counter", "mac", "tree")}
+SMALL_MACHINE |= {"workload.footprint": "1MiB"}
+SHORT_OPTIONS = as_options(SHORT)
 ENDLESS_OPTIONS = ["--workload=random", "--set=workload.operations=1000000000000"]
+ENDLESS_OPTIONS += ["--set=workload.warmup=0"]
 
 # Only the absence of SST skips these. An SST that the build failed to use makes them fail.
 needs_sst = pytest.mark.skipif(not shutil.which("sst-config"), reason="SST is not installed")

@@ -65,13 +65,13 @@ def test_a_slow_phase_of_a_trace_is_in_its_own_batches(tmp_path):
     times = result["batches"]["time_ns"]
     assert len(times) == 30  # Of 64 operations.
     assert 5 * max(times[:14]) < min(times[16:])
-    assert [each["what"] for each in result["drift"]] == ["time per operation"]
+    assert [each["what"] for each in result["drift"]] == ["warm-up", "time per operation"]
 
 
 def test_a_tiny_run_has_no_intervals_and_is_not_called_steady(trace):
     result = secnvm.run("thoth", traces=trace)
     assert set(result["intervals"].values()) == {None}
-    assert (result["steady"], [each["what"] for each in result["drift"]]) == (False, ["length"])
+    assert (result["steady"], result["drift"][-1]["what"]) == (False, "length")
 
 
 def test_the_percentiles_of_a_single_request_are_its_latency(tmp_path):

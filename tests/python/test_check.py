@@ -18,6 +18,7 @@ def test_one_table_has_crashes_attacks_and_advice():
     assert "It promises: Encryption alone; recovers at any instant." in lines
     assert {line.split()[0] for line in lines if " passed " in line} == {
         "crashes",
+        "warm-up",
         "attacks",
         "law",
     }
@@ -42,7 +43,7 @@ def test_a_scheme_is_held_only_to_what_it_promises():
         "contract": "none",
         "spare_pins": True,
     }
-    assert {row["test"] for row in found["rows"]} == {"shutdown", "attacks"}
+    assert {row["test"] for row in found["rows"]} == {"shutdown", "warm-up", "attacks"}
     assert found["holds"]
 
 

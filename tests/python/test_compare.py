@@ -7,7 +7,16 @@ import pytest
 import secnvm
 from secnvm.running.engine import Engine
 from secnvm.running.results import means
-from support import SCHEMES, SHORT, SHORT_OPTIONS, TRANSACTIONS, command, document, without_host
+from support import (
+    SCHEMES,
+    SHORT,
+    SHORT_OPTIONS,
+    TRANSACTIONS,
+    command,
+    document,
+    lengths,
+    without_host,
+)
 
 PAIR = ["compare", "--scheme", "anubis", "--scheme", "thoth", *SHORT_OPTIONS]
 
@@ -112,9 +121,9 @@ def test_a_warning_is_printed_once():
 
 
 def test_thoth_writes_less_and_is_faster_than_its_baseline():
-    """The direction of Thoth's Figures 8 and 9, as `make demo` runs it."""
-    demo = {"workload.operations": 2000}
-    comparison = secnvm.compare(["anubis", "thoth"], workloads="transactions", settings=demo)
+    """The direction of Thoth's Figures 8 and 9."""
+    settings = lengths(2000)
+    comparison = secnvm.compare(["anubis", "thoth"], workloads="transactions", settings=settings)
     thoth = comparison["means"][1]
     assert thoth["relative_writes"] < 1
     assert thoth["speedup"] > 1

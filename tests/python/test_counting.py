@@ -3,16 +3,16 @@
 import pytest
 
 import secnvm
-from support import KINDS, command
+from support import KINDS, command, lengths
 
 # One core's 300 transactions overflow the commit record's 7-bit minor twice.
-OVERFLOWING = {"cores": 1, "workload.operations": 300, "workload.warmup": 0}
+OVERFLOWING = {"cores": 1, **lengths(300), "workload.warmup": 0}
 
 
 @pytest.mark.parametrize("entries", [8, 64, 4096])
 @pytest.mark.parametrize("timing", ["builtin", "ddr4"])
 def test_each_request_is_one_write_or_one_merge_whatever_the_warm_up_left(entries, timing):
-    settings = {"wpq.entries": entries, "nvm.timing": timing, "workload.operations": 1500}
+    settings = {"wpq.entries": entries, "nvm.timing": timing, **lengths(1500)}
     # With one core no write is under way when the warm-up ends.
     stats = secnvm.run("insecure", workload="random", settings=settings | {"cores": 1})["stats"]
     assert stats["nvm.writes.total"] + stats["wpq.coalesced.total"] == stats["requests.writes"] > 0
@@ -21,7 +21,7 @@ def test_each_request_is_one_write_or_one_merge_whatever_the_warm_up_left(entrie
 @pytest.mark.parametrize("scheme", ["secpm-no-cwr", "sit-lazy"])
 def test_a_deep_queue_that_merges_nothing_counts_what_a_shallow_one_does(scheme):
     def writes(entries):
-        settings = {"wpq.entries": entries, "wpq.merge": False, "workload.operations": 100}
+        settings = {"wpq.entries": entries, "wpq.merge": False, **lengths(100)}
         stats = secnvm.run(scheme, workload="random", settings=settings | {"cores": 1})["stats"]
         return [stats[f"nvm.writes.{kind}"] for kind in KINDS], stats["requests.writes"]
 
@@ -32,7 +32,7 @@ def test_a_deep_queue_that_merges_nothing_counts_what_a_shallow_one_does(scheme)
 
 def test_an_overflow_at_the_end_of_the_warm_up_is_the_warm_ups():
     def stats_after(warmup):
-        settings = {"cores": 1, "workload.operations": 20, "workload.warmup": warmup}
+        settings = {"cores": 1, **lengths(20), "workload.warmup": warmup}
         settings |= {"wpq.merge": False, "wpq.entries": 4}
         return secnvm.run("encrypted", workload="atomic", settings=settings)["stats"]
 

@@ -5,7 +5,7 @@ import pytest
 from secnvm.checks.recording import record
 from secnvm.running.engine import choose_engine
 from secnvm.running.plan import make_plan
-from support import SHORT_OPTIONS, command, document, refusal, without_host
+from support import SHORT_OPTIONS, command, document, lengths, refusal, without_host
 
 DDR4 = ["--scheme=anubis", "--set=nvm.timing=DDR4", *SHORT_OPTIONS]
 
@@ -42,7 +42,7 @@ def test_no_attack_is_missed() -> None:
 
 
 def test_an_audit_keeps_the_device() -> None:
-    settings = {"nvm.timing": "ddr4", "workload.operations": 3}
+    settings = {"nvm.timing": "ddr4", **lengths(3)}
     plan = make_plan("anubis", "thoth", None, (), settings)
     with record(plan, choose_engine("embedded", 1, "builtin")) as recording:
         assert recording.audit(0, {}).stats["ddr4.row_misses"] > 0

@@ -10,7 +10,7 @@ import pytest
 
 import secnvm
 from recorded import needs_examples
-from support import ROOT, needs_sst
+from support import COMMAND, ROOT, SMALL_MACHINE, as_options, needs_sst
 
 
 def output_of(script, *words):
@@ -106,3 +106,20 @@ def test_the_crash_benchmark_reports_each_capacity():
     assert [row[0] for row in growth] == ["5", "50", "500"]
     # 1,024 pages of 16 KiB take five levels of an 8-ary tree, and 2^32 take twelve.
     assert (rows[0][:2], rows[-1][:2]) == (["16MiB", "5"], ["64TiB", "12"])
+
+
+def test_the_warming_benchmark_has_a_row_for_each_target():
+    table = output_of("warming_benchmark.py", str(COMMAND), "--scale=0.0002", "--points=1")
+    assert all(target in table for target in ("≥ 20", "≥ 8", "≤ 1.2", "≥ 25"))
+
+
+def test_the_steady_state_experiment_fills_a_row():
+    settings = SMALL_MACHINE | {"cores": 1, "placements": 1, "workload.operations": 4000}
+    row = output_of("steady_state.py", "random", *as_options(settings)).splitlines()[-1].split()
+    assert (row[0], row[2]) == ("random", "True")
+
+
+def test_free_epochs_are_set_against_a_long_run():
+    settings = {"memo.epoch": 20, "workload.operations": 60}
+    table = output_of("rmcc_ageing.py", "anneal", "--shrink=256", *as_options(settings))
+    assert [line.split()[1] for line in table.splitlines()[2:]] == ["16", "0"]

@@ -15,6 +15,7 @@ FAULTS = {
     "trial-erases-first": "crashes",  # Power fails again in recovery.
     "table-resumes-full": "crashes",  # The machine carries on.
     "node-minor-wraps": "shutdown",
+    "forgets-its-count": "warm-up",
     "pad-ignores-counter": "attacks",
     "trusts-zeros": "attacks",
 }

@@ -5,7 +5,7 @@ import os
 import pytest
 
 import secnvm
-from support import SHORT, SHORT_OPTIONS, command, document
+from support import SHORT, SHORT_OPTIONS, command, document, lengths, toml_lines
 
 # As on a host in FIPS mode, the default provider is not loaded.
 CONFIGURATION = """\
@@ -37,7 +37,7 @@ def test_a_run_gives_the_same_statistics(fips):
 
 
 def test_a_sweep_is_stored_and_is_drawn_unless_doctor_says_why_not(fips, tmp_path):
-    (tmp_path / "grid.toml").write_text('schemes = ["anubis"]\n[set]\n"workload.operations" = 2\n')
+    (tmp_path / "grid.toml").write_text('schemes = ["anubis"]\n[set]\n' + toml_lines(lengths(2)))
     swept = document("sweep", "grid.toml", "--out=out", env=fips, cwd=tmp_path)
     assert (swept["ran"], swept["failures"]) == (1, 0)
 

@@ -12,6 +12,7 @@ SETTLED = {
     "cores": 1,
     "workload.operations": OPERATIONS,
     "workload.warmup": 1000,
+    "warmup.mode": "detailed",
     "workload.footprint": "4MiB",
     "page_size": "0B",  # Packed, so that all seeds have one steady state.
     "l1.size": "4KiB",
@@ -66,14 +67,16 @@ def test_about_95_percent_of_intervals_cover_a_long_runs_mean_and_narrower_ones_
     assert coverage(name, width=0.5) < 53 / 60
 
 
-def test_a_settled_machine_is_steady():
-    assert all(each["means"][1]["steady"] for each in short_runs())
+def test_the_batches_of_a_settled_machine_show_no_drift():
+    runs = (run for each in short_runs() for run in each["runs"])
+    assert {each["what"] for run in runs for each in run["drift"]} == {"warm-up"}
 
 
 def test_a_structure_that_grows_out_of_the_caches_is_not_steady():
     growing = {"workload.warmup": 0, "workload.delete_share": "0%", "workload.operations": 2000}
+    growing["workload.prefill"] = 0
     result = secnvm.run("anubis", workload="btree", settings=SETTLED | growing)
-    time = result["drift"][0]
+    time = result["drift"][1]
     assert (result["steady"], time["what"]) == (False, "time per operation")
     assert time["change"] > 0.03
     assert time["text"].startswith(f"time per operation rose by {time['change']:.0%}")

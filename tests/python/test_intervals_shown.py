@@ -21,7 +21,11 @@ GROWING = {"what": "size", "change": 0.12, "text": "the <tree> grew by 12%, and 
 
 @cache
 def _comparison():
-    return secnvm.compare(SCHEMES, workloads=["array", "random"], settings=LENGTHS)
+    """As if so short a warm-up had been shown to be enough."""
+    found = secnvm.compare(SCHEMES, workloads=["array", "random"], settings=LENGTHS)
+    runs = [run | {"steady": True, "drift": []} for run in found["runs"]]
+    rows = zip(found["means"], means([runs[:2], runs[2:]]), strict=True)
+    return found | {"runs": runs, "means": [row | steady for row, steady in rows]}
 
 
 @pytest.fixture
@@ -44,7 +48,7 @@ def test_a_runs_table_gives_the_margin_the_warm_up_and_the_placements(comparison
     result |= {"warmup": {"mode": "functional", "operations": 40_000}, "placements": 3}
     text = RENDERERS["run"](result)
     assert line_of(text, "time_ns") == ["time_ns", "2,000.0", "+-2.5%"]
-    assert "Warm-up: 40,000 operations a core, functional. Over 3 placements" in text
+    assert "Warm-up: 40,000 operations a core, functional. Measured: 1,000. Over 3" in text
     assert "~" not in text
 
 
@@ -129,8 +133,8 @@ def test_a_sweep_has_the_intervals_of_a_comparison_and_says_what_is_not_steady(
         long, short, *_ = csv.DictReader(file)
     ends = [float(long[f"time_ns.{end}"]) for end in ("low", "high")]
     assert ends == comparison["runs"][0]["intervals"]["time_ns"]
-    assert (long["steady"], long["drift"], short["steady"]) == ("True", "", "False")
-    assert "too short" in short["drift"]
+    assert (short["steady"], "run is too short" in short["drift"]) == ("False", True)
+    assert long["drift"] == "the warm-up is too short to show a steady state"
     [whisker] = whiskers_of(drawn(json.loads((tmp_path / "results.json").read_text()), "speedup"))
     assert whisker == pytest.approx(comparison["means"][1]["workloads"][0]["speedup_interval"])
 

@@ -3,7 +3,7 @@
 import pytest
 
 import secnvm
-from support import document, refusal
+from support import as_options, document, lengths, refusal
 
 IRREGULAR = ["pagerank", "bfs", "components", "anneal"]
 # So small that a few vertices bring evictions.
@@ -19,7 +19,7 @@ EVICTING = {
 
 
 def test_the_suite_loads_the_right_values_and_writes_only_by_eviction():
-    settings = EVICTING | {"workload.operations": 100}
+    settings = EVICTING | lengths(100)
     runs = secnvm.compare(["thoth"], workloads="irregular", settings=settings)["runs"]
     assert [run["workload"] for run in runs] == IRREGULAR
     for stats in (run["stats"] for run in runs):
@@ -29,7 +29,7 @@ def test_the_suite_loads_the_right_values_and_writes_only_by_eviction():
 
 @pytest.mark.parametrize("workload", IRREGULAR)
 def test_what_was_evicted_survives_every_crash(workload):
-    settings = EVICTING | {"workload.operations": 8, "page_size": "4KiB"}
+    settings = EVICTING | {**lengths(8), "page_size": "4KiB"}
     result = secnvm.crash("thoth", workload=workload, settings=settings)
     assert result["points"] > 10
     assert result["failures"] == 0
@@ -38,7 +38,7 @@ def test_what_was_evicted_survives_every_crash(workload):
 def test_a_sweep_of_pagerank_loads_each_edge_at_both_ends(tmp_path):
     triangle_with_a_tail = tmp_path / "edges.txt"
     triangle_with_a_tail.write_text("10 20\n20 30\n30 10\n30 99\n")
-    options = ["--set=cores=1", "--set=workload.operations=4", "--workload=pagerank"]
+    options = ["--set=cores=1", *as_options(lengths(4)), "--workload=pagerank"]
     result = document(
         "run", "--scheme=insecure", *options, f"--set=workload.graph={triangle_with_a_tail}"
     )

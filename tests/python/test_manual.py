@@ -20,7 +20,7 @@ from support import ROOT
 
 SECONDS_FOR_A_BLOCK = 300
 _SHORT = "--set=workload.operations=2 --set=workload.warmup=0 --set=workload.footprint=1MiB"
-_SHORT += " --set=pub.size=4KiB"
+_SHORT += " --set=pub.size=4KiB --set=workload.prefill=0"
 # What is appended to these commands of secnvm.
 SHRINKING = {"run|compare|crash|attack": _SHORT, "check": f"{_SHORT} --stop-early"}
 # A topology file gets the same through the defaults.
@@ -28,6 +28,7 @@ TOPOLOGY = """\
 __import__("sst.secnvm")
 from secnvm.configuration.catalog import PARAMETERS
 PARAMETERS["workload.operations"]["default"] = "10"
+PARAMETERS["workload.warmup"]["default"] = "10"
 PARAMETERS["workload.footprint"]["default"] = "1MiB"
 PARAMETERS["pub.size"]["default"] = "16KiB"
 """
@@ -52,6 +53,9 @@ SHRUNK = {
 # A step that is not run here, and the test that does the same.
 COVERED = {
     r"experiments/benchmark\.py": "test_the_benchmark_has_a_measurement_for_each_target",
+    r"experiments/warming_benchmark\.py": "test_the_warming_benchmark_has_a_row_for_each_target",
+    r"experiments/steady_state\.py": "test_the_steady_state_experiment_fills_a_row",
+    r"experiments/rmcc_ageing\.py": "test_free_epochs_are_set_against_a_long_run",
     r"^secnvm reproduce": "test_every_output_names_the_scale_and_a_second_time_runs_nothing",
     r"experiments/host_profile\.py": "test_the_profiles_parts_add_up",
     r"experiments/sweep_benchmark\.py": "test_the_benchmark_times_a_sweep_and_a_start",

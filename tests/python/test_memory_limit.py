@@ -7,9 +7,9 @@ import pytest
 import secnvm
 from secnvm.running import memory_limit
 from secnvm.running.plan import make_plan
-from support import document, refusal
+from support import document, lengths, refusal
 
-TINY = {"workload": "random", "workload.operations": 1, "workload.footprint": "1MiB"}
+TINY = {"workload": "random", **lengths(1), "workload.footprint": "1MiB"}
 GIB = 2**30
 
 

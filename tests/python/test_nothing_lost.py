@@ -22,12 +22,12 @@ from secnvm.running.sst_engine import sst_command
 from secnvm.sweeps.own_files import looks_like_ours
 from secnvm.sweeps.store import open_store
 from secnvm.system.replacing import put_in_place
-from support import needs_sst, refusal, tables
+from support import lengths, needs_sst, refusal, tables, toml_lines
 
-TINY = {"cores": 1, "workload.operations": 2, "workload.footprint": "1MiB"}
-ENDLESS = {"workload": "random", "workload.operations": 10**12}
+TINY = {"cores": 1, **lengths(2), "workload.footprint": "1MiB"}
+ENDLESS = {"workload": "random", **lengths(10**12)}
 GRID = {"schemes": ["anubis"], "set": TINY}
-ENDLESS_GRID = 'schemes = ["mine.toml"]\n[set]\n"workload.operations" = 1000000000000\n'
+ENDLESS_GRID = 'schemes = ["mine.toml"]\n[set]\n' + toml_lines(lengths(10**12))
 INPUTS = {
     "mine.toml": 'base = "base.toml"\n',
     "base.toml": 'base = "anubis"\n',

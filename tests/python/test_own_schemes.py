@@ -11,10 +11,10 @@ import secnvm
 from secnvm import InputError, Machine, Scheme
 from secnvm.configuration.config import configure
 from secnvm.running.sst_engine import sst_command
-from support import ROOT, SHORT, SHORT_OPTIONS, command, document, needs_sst, refusal
+from support import ROOT, SHORT, SHORT_OPTIONS, command, document, lengths, needs_sst, refusal
 
 EAGER = 'base = "anubis"\n\n[set]\npolicy.reach = "eager"\n'
-TINY = {"cores": 1, "workload.operations": 5, "workload.footprint": "64KiB", "pub.size": "4KiB"}
+TINY = {"cores": 1, **lengths(5), "workload.footprint": "64KiB", "pub.size": "4KiB"}
 
 
 @pytest.fixture(autouse=True)

@@ -5,9 +5,9 @@ from itertools import pairwise
 import pytest
 
 import secnvm
-from support import refusal
+from support import lengths, refusal
 
-SHORT = {"workload.operations": 100}
+SHORT = lengths(100)
 
 
 def stats(scheme, workload="standin-gamess", **settings):
@@ -59,7 +59,7 @@ def test_a_stand_in_has_the_rates_of_its_row():
     ],
 )
 def test_the_points_of_the_contract_recover(scheme, workload, more):
-    settings = {"workload.operations": 4, "workload.footprint": "1MiB"} | more
+    settings = {**lengths(4), "workload.footprint": "1MiB"} | more
     found = secnvm.crash(
         scheme, machine="plp", workload=workload, settings=settings, as_configured=True
     )

@@ -12,14 +12,14 @@ import pytest
 
 import secnvm
 from secnvm.running.sst_engine import _mpirun, sst_command
-from support import COMMAND, ENGINES, ROOT, command, document, needs_sst, refusal
+from support import COMMAND, ENGINES, ROOT, command, document, lengths, needs_sst, refusal
 
 PERSISTS = 60
 # One core that only stores and flushes, from cold, so that every count is known beforehand.
 STORES = {
     "workload": "random",
     "cores": 1,
-    "workload.operations": PERSISTS,
+    **lengths(PERSISTS),
     "workload.warmup": 0,
     "workload.store_share": "100%",
 }
@@ -31,7 +31,7 @@ LOG = {
     "workload": "append-log",
     "cores": 1,
     "block_bytes": 64,
-    "workload.operations": 16,
+    **lengths(16),
     "workload.warmup": 0,
     "workload.footprint": "16KiB",
     "workload.record_blocks": 64,
@@ -41,7 +41,7 @@ STRAINED = PROBED | {
     "cores": 2,
     "core_groups": 2,
     "block_bytes": 64,
-    "workload.operations": 8,
+    **lengths(8),
     "workload.record_blocks": 40,
     "metadata_cache.unified": True,
     "metadata_cache.size": "512B",
@@ -249,7 +249,8 @@ def test_python_goes_on_unharmed_after_a_refusal(built, tmp_path):
         import os, sys, secnvm
         faulty, good = sys.argv[1:]
         def run(**settings):
-            small = {"workload.operations": 20, "counter_cache.size": "512B"}
+            small = {"workload.operations": 20, "workload.warmup": 20, "workload.prefill": 0}
+            small["counter_cache.size"] = "512B"
             return secnvm.run("thoth", settings=small | settings)["stats"]
         def refused(action):
             try:
@@ -285,7 +286,8 @@ def test_a_sweep_s_workers_load_them(built, tmp_path, ranks):
     shutil.copy(built["append_log"], tmp_path)
     (tmp_path / "grid.toml").write_text(
         'plugins = "append_log.so"\nschemes = "insecure"\nworkloads = "append-log"\n'
-        "[set]\ncores = 1\nworkload.operations = 5\n[vary]\nworkload.record_blocks = [1, 2, 3, 4]\n"
+        "[set]\ncores = 1\nworkload.operations = 5\nworkload.warmup = 5\n"
+        "[vary]\nworkload.record_blocks = [1, 2, 3, 4]\n"
     )
     launcher = [*_mpirun(), "-n", str(ranks)] if ranks > 1 else []
     words = ["sweep", tmp_path / "grid.toml", "--out", tmp_path, "--jobs=1"]
@@ -407,7 +409,7 @@ def test_a_protocol_is_refused_on_a_tree_without_digests(with_all):
 
 
 def test_amnt_works_alike_from_outside_the_tree(with_all):
-    settings = {"workload": "hashmap", "workload.operations": 30, "page_size": "4KiB"}
+    settings = {"workload": "hashmap", **lengths(30), "page_size": "4KiB"}
     inside = stats(with_all, "amnt", settings | {"amnt.history": 4})
     outside = stats(with_all, "amnt", settings | {"policy.reach": "outside", "outside.history": 4})
     assert outside["outside.moves"] == inside["amnt.moves"] > 0

@@ -14,7 +14,7 @@ from secnvm.running.results import run_result
 from support import KINDS
 
 ENGINE = choose_engine("embedded", 1, "builtin")
-LENGTHS = {"cores": 1, "workload.operations": 1000, "workload.warmup": 100}
+LENGTHS = {"cores": 1, "workload.operations": 1000, "workload.warmup": 100, "workload.prefill": 0}
 
 
 def plan_of(seed):

@@ -51,7 +51,7 @@ def test_a_broken_invariant_is_not_blamed_on_the_scheme(monkeypatch, capsys):
         raise RuntimeError("invariant broken")
 
     monkeypatch.setattr(Engine, "simulate", break_down)
-    assert main(["run", "--scheme=thoth"]) == 3
+    assert main(["run", "--scheme=thoth", *SHORT_OPTIONS]) == 3
     assert capsys.readouterr() == ("", "secnvm: invariant broken\n")
 
 

@@ -12,13 +12,13 @@ import secnvm
 from ranges import CHOICES, RANGES, quantity
 from secnvm.graph import OWN_DEVICES
 from secnvm.running.plan import make_plan
-from support import SCHEMES
+from support import SCHEMES, lengths
 
 MACHINES = list(secnvm.reference()["machines"])
 CASES = range(*map(int, os.getenv("SECNVM_RANDOM_CASES", str(len(SCHEMES))).split("-")))
 KEYS_TRIED = 40
 
-SMALL = {"workload.operations": 12, "workload.footprint": "256KiB", "pub.size": "8KiB", "cores": 2}
+SMALL = {**lengths(12), "workload.footprint": "256KiB", "pub.size": "8KiB", "cores": 2}
 SMALL |= {"l1.size": "2KiB", "l2.size": "8KiB", "llc.size": "16KiB", "metadata_cache.size": "4KiB"}
 SMALL |= {f"{kind}_cache.size": "2KiB" for kind in ("counter", "mac", "tree")}
 # Where a range goes further, a run would only be slow.
@@ -29,6 +29,8 @@ CEILINGS = {
     "workload.operations": "24",
     "workload.warmup": "24",
     "workload.footprint": "1MiB",
+    "workload.prefill": "32KiB",
+    "placements": "2",
     "workload.hot_set": "256KiB",
     "workload.stack_size": "64KiB",
     "workload.transaction_size": "1KiB",

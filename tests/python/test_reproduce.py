@@ -16,6 +16,7 @@ from support import command, document, refusal
 FIGURE = ["reproduce", "thoth", "--scale=smoke", "--figure=V-F", "--seeds=2", "--jobs=1"]
 # What thoth/scales.toml calls the smoke scale.
 SMOKE = {
+    "workload.prefill": 0,
     "workload.warmup": 100,
     "workload.operations": 100,
     "counter_cache.size": "4KiB",
@@ -82,12 +83,11 @@ def test_a_choice_of_workloads_is_measured_and_named(scorecard, out):
     assert "only on btree" in found["label"]
 
 
-def test_a_pub_that_has_not_turned_over_is_warned_of(scorecard, out):
+def test_a_pub_that_has_not_turned_over_is_reported(scorecard, out):
     assert scorecard["papers"][0]["pub_turnovers_in_warmup"] > 1
     assert scorecard["warnings"] == []
     found = pins.scorecard(out, "thoth", "v-f", settings={"pub.size": "64MiB"})
     assert found["papers"][0]["pub_turnovers_in_warmup"] < 0.01
-    assert any("PUB" in warning for warning in found["warnings"])
     assert "pub.size=64MiB" in found["label"]
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import secnvm
+from support import lengths
 
 # Eight counter blocks, so that the tables settle within a second.
 TINY = {
@@ -10,8 +11,8 @@ TINY = {
     "workload.footprint": "64KiB",
     "workload.flush": False,
     "workload.store_share": "5%",
+    **lengths(10000),
     "workload.warmup": 30000,
-    "workload.operations": 10000,
     "llc.size": "4KiB",
     "metadata_cache.size": 128,
     "memo.epoch": 500,
@@ -37,7 +38,7 @@ def test_the_update_policy_is_what_fills_the_table():
 
 def test_the_level_1_table_can_have_a_smaller_budget():
     def spent(changes):
-        stats = run("rmcc", {"workload.warmup": 0, "workload.operations": 4000} | changes)["stats"]
+        stats = run("rmcc", {**lengths(4000), "workload.warmup": 0} | changes)["stats"]
         return stats["memo.budget_spent"] > 0, stats["memo.level1.budget_spent"] > 0
 
     assert spent({}) == (True, True)
@@ -49,16 +50,14 @@ def test_the_level_1_table_can_have_a_smaller_budget():
     [({"counters.age": 0}, "started at zero"), ({"memo.budget": "0%"}, "quick scale")],
 )
 def test_a_result_that_could_mislead_says_so(changes, warning):
-    brief = {"workload.warmup": 0, "workload.operations": 100}
+    brief = {**lengths(100), "workload.warmup": 0}
     assert any(warning in each for each in run("rmcc", brief | changes)["warnings"])
 
 
-def test_a_table_that_is_still_filling_says_so():
-    def says_so(changes):
-        return any("steady state" in each for each in run("rmcc", changes)["warnings"])
-
-    assert says_so({"workload.warmup": 0, "workload.operations": 4000})
-    assert not says_so({"workload.store_share": "0%", "memo.budget": "100%"})
+def test_a_table_that_is_still_filling_is_not_steady():
+    longer = {"warmup.mode": "functional", "workload.warmup": 200_000, "workload.operations": 100}
+    drift = run("rmcc", longer)["drift"]
+    assert "memoization table" in [each["what"] for each in drift]
 
 
 @pytest.mark.parametrize("scheme", ["thoth", "scue"])
@@ -73,7 +72,7 @@ def test_memoized_pads_on_nvm_recover_at_every_point(scheme):
         "pub.size": 256,
         "cores": 1,
         "workload.footprint": "32KiB",
-        "workload.operations": 150,
+        **lengths(150),
     }
     found = secnvm.crash(scheme, workload="random", settings=settings, as_configured=True)
     assert (found["contract"], found["first_failure"]) == ("any-instant", None)
@@ -83,7 +82,7 @@ def test_memoized_pads_on_nvm_recover_at_every_point(scheme):
 
 @pytest.mark.parametrize("scheme", ["sgx", "sc64", "morphable", "rmcc"])
 def test_aged_counters_hide_no_attack(scheme):
-    settings = TINY | {"workload.warmup": 0, "workload.operations": 300, "nvm.capacity": "4MiB"}
+    settings = TINY | {**lengths(300), "workload.warmup": 0, "nvm.capacity": "4MiB"}
     settings |= {"workload.store_share": "50%"}
     found = secnvm.attack(
         scheme, machine="rmcc-quick", workload="random", settings=settings, tries=2

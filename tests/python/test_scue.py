@@ -3,11 +3,12 @@
 import pytest
 
 import secnvm
+from support import lengths
 
 # A cache of eight blocks, and minors that overflow at the fourth write.
 STRAINED = {
     "cores": 2,
-    "workload.operations": 5,
+    **lengths(5),
     "workload.footprint": "256KiB",
     "metadata_cache.size": 512,
     "counters.minor_bits": 2,

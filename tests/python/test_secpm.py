@@ -3,8 +3,9 @@
 import pytest
 
 import secnvm
+from support import lengths
 
-SHORT = {"workload.operations": 60, "workload.footprint": "4MiB"}
+SHORT = {**lengths(60), "workload.footprint": "4MiB"}
 
 
 def counter_writes_saved(**settings):
@@ -49,7 +50,7 @@ def test_logging_unused_memory_writes_a_new_item_twice():
 
 @pytest.mark.parametrize("workload", ["queue", "btree", "hashmap", "rbtree", "ctree"])
 def test_a_log_of_unused_memory_is_rolled_back(workload):
-    settings = {"workload.operations": 10, "workload.footprint": "32KiB", "cores": 1}
+    settings = {**lengths(10), "workload.footprint": "32KiB", "cores": 1}
     settings["workload.log_unused"] = True
     found = secnvm.crash("secpm", machine="secpm", workload=workload, settings=settings)
     assert found["failures"] == 0
@@ -57,7 +58,7 @@ def test_a_log_of_unused_memory_is_rolled_back(workload):
 
 @pytest.mark.parametrize("scheme", ["secpm", "secpm-no-cwr", "secpm-no-register"])
 def test_atomic_writes_need_the_register(scheme):
-    settings = {"workload.operations": 10, "workload.footprint": "20KiB", "counters.minor_bits": 3}
+    settings = {**lengths(10), "workload.footprint": "20KiB", "counters.minor_bits": 3}
     found = secnvm.crash(scheme, machine="secpm", workload="atomic", settings=settings)
     assert found["run"]["stats"]["counters.overflows"] > 0
     assert (found["failures"] > 0) == (scheme == "secpm-no-register")

@@ -17,7 +17,9 @@ from secnvm.sweeps.store import open_store
 
 STORED = Path(__file__).with_name("release_1")
 MACHINE = STORED / "machine.toml"
-NEW_DEFAULTS = ("page_size", "nvm.row_size", "shortcut.hashes")  # CHANGELOG.md gives each.
+# CHANGELOG.md gives each.
+NEW_DEFAULTS = ("page_size", "nvm.row_size", "shortcut.hashes")
+NEW_DEFAULTS += ("workload.delete_share", "workload.operations")
 PICTURES = ["speedup", "writes", "writes-by-kind", "read-latency", "persist-latency"]
 
 
@@ -122,5 +124,6 @@ def test_a_sweeps_file_runs_in_its_folder_and_loses_no_result_or_column(tmp_path
     before = {path: path.read_bytes() for path in (folder / "runs").iterdir()}
     document = secnvm.sweep(STORED / "sweep.toml", folder, jobs=1)
     assert (document["ran"], document["failures"], document["stale"]["damaged"]) == (2, 0, 0)
-    assert document["data"][0].keys() >= stored("sweep/results.json")["data"][0].keys()
+    gone = stored("sweep/results.json")["data"][0].keys() - document["data"][0].keys()
+    assert gone == {"pub.evicted_placeholders"}  # CHANGELOG.md gives the step.
     assert {path: path.read_bytes() for path in before} == before

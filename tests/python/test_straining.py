@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import secnvm
-from support import ENGINES, SCHEMES, command, document
+from support import ENGINES, SCHEMES, command, document, lengths
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -29,7 +29,7 @@ def test_every_mechanism_of_every_scheme_fires(scheme):
     ],
 )
 def test_the_mechanisms_follow_from_the_policies(scheme, has, lacks):
-    mechanisms = secnvm.run(scheme, settings={"workload.operations": 5})["mechanisms"]
+    mechanisms = secnvm.run(scheme, settings=lengths(5))["mechanisms"]
     assert has in mechanisms
     assert lacks not in mechanisms
 

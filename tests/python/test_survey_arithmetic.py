@@ -9,6 +9,7 @@ from secnvm.surveys.conditions import HELD_EQUAL
 from secnvm.surveys.mixes import every_choice
 from secnvm.surveys.ranking import OBJECTIVES, beats, leaders, standings
 from secnvm.surveys.resources import resources_of, uncounted
+from support import lengths
 
 KIB, MIB, GIB = 2**10, 2**20, 2**30
 # 32 GiB in pages of 16 KiB is 2**21 counter blocks, and an 8-ary tree has 7 levels above them.
@@ -78,7 +79,7 @@ def test_hashes_in_flight():
 )
 @pytest.mark.parametrize("least", [1, 10])
 def test_the_levels_are_those_of_the_tree_that_runs(scheme, root_is_a_level, least):
-    settings = {"tree.min_levels": least, "workload.operations": 1, "cores": 1}
+    settings = {"tree.min_levels": least, **lengths(1), "cores": 1}
     levels = secnvm.run(scheme, settings=settings)["stats"]["tree.levels"]
     assert len(facts_of(configure(scheme, settings=settings)).levels) + root_is_a_level == levels
 
@@ -88,7 +89,7 @@ def test_the_levels_are_those_of_the_tree_that_runs(scheme, root_is_a_level, lea
     [("anubis", "shadow table"), ("anubis-ecc", "shadow table"), ("scue-star", "bitmap")],
 )
 def test_a_record_is_as_large_as_what_recovery_reads(scheme, part):
-    settings = HELD_EQUAL | {"workload.operations": 1, "cores": 1}
+    settings = HELD_EQUAL | {**lengths(1), "cores": 1}
     reads = secnvm.crash(scheme, settings=settings, at="last")["slowest_recovery"]["reads"]
     assert -(-resources_of(config(scheme)).nvm[part] // 128) == reads["shadow"]
 

@@ -6,9 +6,9 @@ import pytest
 
 import secnvm
 from secnvm.sweeps.grid import make_grid
-from support import command
+from support import command, lengths
 
-TINY = {"cores": 1, "workload.operations": 5, "workload.footprint": "1MiB"}
+TINY = {"cores": 1, **lengths(5), "workload.footprint": "1MiB"}
 SET = '[set]\ncores = 1\nworkload.operations = 5\nworkload.footprint = "1MiB"\n'
 
 

@@ -28,13 +28,14 @@ from secnvm.sweeps.launcher import environment_of_a_run
 from secnvm.sweeps.store import open_store
 from secnvm.sweeps.tasks import Task
 from secnvm.sweeps.workers import with_workers
-from support import COMMAND, ROOT, document, needs_sst, refusal, tables
+from support import COMMAND, ROOT, document, lengths, needs_sst, refusal, tables
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
 needs_mpi = pytest.mark.skipif(not shutil.which("mpirun"), reason="MPI is not installed")
 
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "-n", "2"]
 SMALL = 'schemes = ["anubis"]\n[set]\ncores = 1\n"workload.footprint" = "1MiB"\n'
+SMALL += '"workload.warmup" = 5\n"workload.prefill" = 0\n'
 SEEDS = SMALL + f"workload.operations = 5\n[vary]\nseed = {list(range(12))}\n"
 ENDLESS = SMALL + 'workload = "random"\n[vary]\nworkload.operations = [1, 1000000000000, 2]\n'
 ON_SST = 'engine = "sst"\nranks = 2\n'
@@ -178,7 +179,7 @@ def test_a_worker_takes_new_schemes_notices_changed_traces_and_measures_each_run
     tmp_path, trace, monkeypatch
 ):
     mine = secnvm.Scheme("mine", base="anubis")
-    tiny = {"cores": 1, "workload.operations": 1, "workload.footprint": "1MiB"}
+    tiny = {"cores": 1, **lengths(1), "workload.footprint": "1MiB"}
     sizes = make_grid({"schemes": mine, "set": tiny, "vary": {"llc.size": ["256MiB", "1MiB"]}})
     replay = make_grid({"schemes": mine, "traces": [trace]})
     start = pool.Pool.start

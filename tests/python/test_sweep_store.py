@@ -23,9 +23,9 @@ from secnvm.sweeps.grid import make_grid
 from secnvm.sweeps.jobs import choose_work
 from secnvm.sweeps.rows import tidy_rows
 from secnvm.sweeps.store import open_store
-from support import tables, without_host
+from support import lengths, tables, without_host
 
-TINY = {"cores": 1, "workload.operations": 2, "workload.footprint": "1MiB"}
+TINY = {"cores": 1, **lengths(2), "workload.footprint": "1MiB"}
 GRID = {"schemes": ["anubis", "thoth"], "set": TINY, "vary": {"wpq.entries": [16, 32]}}
 
 
@@ -101,8 +101,9 @@ def test_a_scheme_that_is_redefined_under_its_name_runs_again(tmp_path, monkeypa
 def test_a_changed_input_runs_again_and_a_moved_one_does_not(tmp_path, member):
     def sweep(path):
         if member == "traces":
-            return secnvm.sweep({"schemes": "anubis", "traces": [path]}, tmp_path / "out")
-        chosen = {"cores": 1, "workload.operations": 2, member: path}
+            grid = {"schemes": "anubis", "traces": [path], "set": {"trace.warmup": 0}}
+            return secnvm.sweep(grid, tmp_path / "out")
+        chosen = {"cores": 1, **lengths(2), member: path}
         return secnvm.sweep(
             {"schemes": "anubis", "workloads": "bfs", "set": chosen}, tmp_path / "out"
         )
@@ -213,11 +214,12 @@ def test_failed_runs_say_why_have_no_numbers_and_stop_no_other(tmp_path, trouble
 def test_the_command_exits_1_and_says_each_thing_once(tmp_path, troubled, capsys):
     lines = ['schemes = ["anubis", "thoth"]', "vary.wpq.entries = [16, 32]", "[set]"]
     lines += [f"{key} = {json.dumps(value)}" for key, value in TINY.items()]
+    lines += ['pub.eviction = "wtbc"']
     (tmp_path / "grid.toml").write_text("\n".join(lines))
     assert main(["sweep", str(tmp_path / "grid.toml"), f"--out={tmp_path}"]) == 1
     printed = capsys.readouterr()
     assert printed.out.startswith("4 runs: 4 run now, 0 already stored; 2 failed; 2 not steady")
-    assert printed.err.count("warning: The PUB has not turned over") == 1
+    assert printed.err.count("warning: this is not 'thoth'") == 1
     assert "out of memory (anubis on btree with seed=1, wpq.entries=32)" in printed.err
 
 

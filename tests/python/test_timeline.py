@@ -8,12 +8,12 @@ import pytest
 
 import secnvm
 from secnvm.timeline.trace_file import Slice, TraceFile
-from support import SHORT, document, needs_sst, refusal
+from support import SHORT, document, lengths, needs_sst, refusal
 
 # Any read takes 150 ns, and a few blocks do not meet in one bank.
 FLAT = {"nvm.read_latency": "0ns", "nvm.t_cl": "150ns", "nvm.t_burst": "0ns", "nvm.t_faw": "0ns"}
 FLAT |= {"nvm.ranks": 1, "nvm.banks": 1021}
-CROWDED = SHORT | {"workload.operations": 2, "workload.warmup": 2, "cores": 2, "pub.size": "1KiB"}
+CROWDED = SHORT | {**lengths(2), "cores": 2, "pub.size": "1KiB"}
 CROWDED |= {"counter_cache.size": "1KiB", "tree_cache.size": "1KiB", "wpq.entries": 32}
 
 

@@ -64,7 +64,9 @@ def test_the_keys_of_the_other_device_are_unread():
 
 
 def test_a_trace_reads_no_key_of_a_workload(trace):
-    assert warned(secnvm.run("thoth", traces=trace, settings=SHORT)) == sorted(SHORT)
+    assert warned(secnvm.run("thoth", traces=trace, settings=SHORT)) == sorted(
+        SHORT.keys() - {"warmup.mode"}
+    )
 
 
 def test_the_graph_builder_reads_keys_too():

@@ -19,11 +19,18 @@ ROOT = Path(__file__).resolve().parents[2]
 SECNVM = str(Path(sys.executable).with_name("secnvm"))
 SECONDS_UNTIL_A_HANG = 120
 
+
+def lengths(operations):
+    """So many are measured, after as many, from empty structures."""
+    warmup = {"workload.warmup": operations, "warmup.mode": "detailed"}
+    return {"workload.operations": operations, "workload.prefill": 0, **warmup}
+
+
 # Everything is small, so that caches evict, queues fill, the PUB wraps and counters overflow.
 STRAINED = {
     "cores": 2,
     "workload": "hashmap",
-    "workload.operations": 40,
+    **lengths(40),
     "workload.footprint": "512KiB",
     "block_bytes": 64,
     "counter_cache.size": "256B",
@@ -40,7 +47,7 @@ STRAINED = {
     "bitmap.adr_lines": 2,
     "conductor.probe_interval": "1us",
 }
-SPREAD = STRAINED | {"cores": 4, "core_groups": 2, "nvm.channels": 4, "workload.operations": 20}
+SPREAD = STRAINED | {"cores": 4, "core_groups": 2, "nvm.channels": 4, **lengths(20)}
 
 
 def execute(command, **options):

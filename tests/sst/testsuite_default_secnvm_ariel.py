@@ -1,13 +1,14 @@
 """Stock Ariel cores run secnvm's workloads and traces through memHierarchy's caches."""
 
 import json
+import re
 from collections import defaultdict
 
-from secnvm_case import SECNVM, SPREAD, execute, flags
+from secnvm_case import SECNVM, SPREAD, execute, flags, lengths
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
-from stock_case import ACKNOWLEDGED, ARIEL, READ, WRITE, StockCase, crossings
+from stock_case import ACKNOWLEDGED, ARIEL, EXPERIMENTS, READ, WRITE, StockCase, crossings
 
-BTREE = {"cores": 4, "workload": "btree", "workload.operations": 10, "pub.size": "16KiB"}
+BTREE = {"cores": 4, "workload": "btree", **lengths(10), "pub.size": "16KiB"}
 TINY_CACHES = {"l1.size": "256B", "l2.size": "512B", "l2.ways": 2, "llc.size": "4KiB"}
 ISSUED = ("instructions", "core.loads", "core.stores", "core.flushes", "core.fences")
 
@@ -54,7 +55,7 @@ class Ariel(StockCase):
 
     def test_ranks_and_threads_change_nothing(self):
         # Two Ariel components and four channels, with evictions from every cache.
-        settings = SPREAD | TINY_CACHES | {"workload.operations": 5, "llc.size": "2KiB"}
+        settings = SPREAD | TINY_CACHES | {**lengths(5), "llc.size": "2KiB"}
         settings |= {"llc.ways": 2, "l1.size": "128B", "l2.size": "128B"}
         alone = self.stats("thoth", settings, *ARIEL)
         self.assertGreater(alone["llc.dirty_evictions"], 0)
@@ -119,7 +120,8 @@ class Ariel(StockCase):
         self.expect_warnings(json.loads(done.stdout), "20 loads were not checked")
 
     def test_the_check_of_loads_catches_caches_that_are_not_coherent(self):
-        work = 'workload="btree", settings={"cores": 4, "workload.operations": 20}'
+        example = (EXPERIMENTS / "ariel.py").read_text()
+        work = re.search(r'workload="btree",\s+settings=.*}', example)[0]
         sharing = (work, f"traces={[str(trace) for trace in self.shared_traces()]}")
         outcome = self.outcome(self.variant("ariel.py", sharing))
         self.assertEqual(outcome["stats"]["core.loads"], 10)

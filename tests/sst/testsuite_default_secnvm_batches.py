@@ -1,6 +1,6 @@
 """A run is cut into the same batches on either host, and on any number of ranks."""
 
-from secnvm_case import SPREAD, STRAINED, SecnvmCase
+from secnvm_case import SPREAD, STRAINED, SecnvmCase, lengths
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
 EVERY_STATISTIC = {"batches.all": "true"}
@@ -20,7 +20,7 @@ class Batches(SecnvmCase):
         self.expect_the_embedded_hosts_batches(STRAINED)
 
     def test_several_groups_and_channels(self):
-        self.expect_the_embedded_hosts_batches(SPREAD | {"workload.operations": 40})
+        self.expect_the_embedded_hosts_batches(SPREAD | lengths(40))
 
     def test_traces_of_unlike_lengths_whose_batches_are_merged(self):
         traces = [self.folder / "short.txt", self.folder / "long.txt"]
@@ -31,7 +31,7 @@ class Batches(SecnvmCase):
 
     def test_ariel_is_cut_too(self):
         self.needs("ariel.ariel", "secnvm.ArielFeed")
-        settings = {"cores": 2, "workload.operations": 40, "workload.warmup": 5}
+        settings = {"cores": 2, **lengths(40), "workload.warmup": 5}
         alone, spread = (
             self.result("thoth", settings, "--engine=sst", "--frontend=ariel", "--ranks", ranks)
             for ranks in (1, 2)

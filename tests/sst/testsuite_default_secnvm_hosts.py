@@ -2,7 +2,7 @@
 
 import shutil
 
-from secnvm_case import SPREAD, STRAINED, SecnvmCase, execute, for_every_scheme, graph_of
+from secnvm_case import SPREAD, STRAINED, SecnvmCase, execute, for_every_scheme, graph_of, lengths
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
 from secnvm.running.sst_engine import read_outcome
@@ -36,7 +36,7 @@ class Hosts(SecnvmCase):
 
     def test_the_scue_and_rmcc_machines_equal_the_embedded_host(self):
         for scheme, machine, workload in (("scue", "scue", "btree"), ("rmcc", "rmcc-quick", "bfs")):
-            settings = {"workload": workload, "workload.operations": 30}
+            settings = {"workload": workload, **lengths(30)}
             stats = self.stats(scheme, settings, "--machine", machine, "--engine=sst")
             self.expect_same(stats, self.stats(scheme, settings, "--machine", machine))
 

@@ -3,7 +3,7 @@
 import json
 import re
 
-from secnvm_case import SPREAD, STRAINED, graph_of
+from secnvm_case import SPREAD, STRAINED, graph_of, lengths
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 from stock_case import StockCase
 
@@ -19,7 +19,7 @@ def add(name, unit_type, **parameters):
 def link(a, a_port, b, b_port):
     sst.Link(a + a_port).connect((c[a], a_port, "1ns"), (c[b], b_port, "1ns"))
 c = dict(
-    cpu=add("cpu", "CoreGroup", **{"workload.operations": 5}),
+    cpu=add("cpu", "CoreGroup", **{"workload.operations": 5, "workload.prefill": 0}),
     engine=add("engine", "EncryptionEngine"),
     tree=add("tree", "TreeUpdater"),
     cache=add("cache", "MetadataCache"),
@@ -104,7 +104,7 @@ class Keys(StockCase):
     def test_the_caches_keys_are_unread_only_if_the_caches_are_the_users_own(self):
         self.needs("secnvm.ArielFeed", "ariel.ariel")
         keys = "'l1.size': '8KiB', 'core.load_queue': 8, 'workload.operations': 5"
-        call = f"add_machine('insecure', settings={{{keys}}}, frontend='ariel')"
+        call = f"add_machine('insecure', settings={{**{lengths(5)}, {keys}}}, frontend='ariel')"
         done = self.sst(self.write("ours.py", f"import sst.secnvm\nsst.secnvm.{call}\n"))
         self.expect_status(done, 0)
         self.assertNotIn("no effect", done.stderr)
@@ -113,7 +113,7 @@ class Keys(StockCase):
         self.assertIn("no effect: l1.size\n", self.sst(own).stderr)
 
     def test_a_setting_that_nothing_reads_is_a_warning(self):
-        settings = {"workload.operations": 5, "interconnect.latency": "9ns", "pub.size": "1MiB"}
+        settings = {**lengths(5), "interconnect.latency": "9ns", "pub.size": "1MiB"}
         call = f"add_machine('anubis', settings={settings}, outcome_file='outcome.json')"
         topology = self.write("unread.py", f"import sst.secnvm\nsst.secnvm.{call}\n")
         for ranks in (1, 2):

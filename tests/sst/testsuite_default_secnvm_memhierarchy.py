@@ -1,5 +1,6 @@
 """The secure memory stands in a memory controller's place, in topologies that are not ours."""
 
+from secnvm_case import lengths
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 from stock_case import WRITE, StockCase, crossings
 
@@ -151,7 +152,7 @@ class Merlin(StockCase):
         topology = self.variant("merlin.py")
         alone = self.outcome(topology)
         self.expect_warnings(alone)
-        settings = {"workload": "hashmap", "workload.operations": 20}
+        settings = {"workload": "hashmap", **lengths(20)}
         builtin = self.stats("thoth", settings | {"core_groups": 2, "nvm.channels": 2})
         self.assertEqual(alone["stats"]["requests.flushes"], builtin["core.flushes"])
         self.assertEqual(alone["stats"]["core.loads"], builtin["core.loads"])
@@ -182,7 +183,7 @@ class Merlin(StockCase):
                 ("memory.region(channel)", f"dict({fine}, addr_range_start=channel * 128)"),
                 "by 128 bytes",
             ),
-            (('"thoth", ', '"thoth", interleave=4096, '), "memory.interleave = '4096'"),
+            (('"thoth",', '"thoth", interleave=4096,'), "memory.interleave = '4096'"),
         ):
             done = self.sst(self.variant("merlin.py", change))
             self.expect_one_message(done, 2, culprit, "a multiple of a page, 16KiB")

@@ -4,14 +4,24 @@ import json
 import re
 from pathlib import Path
 
-from secnvm_case import ROOT, SECNVM, SPREAD, STRAINED, SecnvmCase, execute, flags, graph_of
+from secnvm_case import (
+    ROOT,
+    SECNVM,
+    SPREAD,
+    STRAINED,
+    SecnvmCase,
+    execute,
+    flags,
+    graph_of,
+    lengths,
+)
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
 from secnvm.running.sst_engine import read_outcome
 
 # Flushed lines leave the caches, so that what was written is read back from the memory.
 READ_BACK = STRAINED | {"core.flush": "clflushopt", "workload.operations": 8, "workload.warmup": 0}
-SHORT_SPREAD = SPREAD | {"workload.operations": 2}
+SHORT_SPREAD = SPREAD | lengths(2)
 
 OWN_MEMORY = """
 memory = sst.Component("mine", "memHierarchy.MemController")
@@ -57,7 +67,7 @@ class StockMemory(SecnvmCase):
         topology = self.topology(graph_of(scheme, settings | {"nvm.timing": timing}), ranks, more)
         return self.sst(*options, topology, ranks=ranks)
 
-    def result(self, done):
+    def ended(self, done):
         self.expect_status(done, 0)
         return read_outcome(self.folder).stats
 
@@ -72,13 +82,13 @@ class StockMemory(SecnvmCase):
             f"sst.findComponentByName('channel0.{part}').addParams({parameters})\n" if part else ""
         )
         settings = self.trace("R 0x100000\n") | {"block_bytes": 64}  # Row 0 starts open in Messier.
-        return self.result(self.run_with(timing, settings, more, "insecure"))["latency.read_ns"]
+        return self.ended(self.run_with(timing, settings, more, "insecure"))["latency.read_ns"]
 
     def expect_right_contents_and_counts(self, timing):
         count = "sst.setStatisticLoadLevel(1)\nsst.enableAllStatisticsForComponentName(%r)\n"
         for scheme in ("thoth", "anubis-ecc"):
             done = self.run_with(timing, READ_BACK, count % "channel0.memory", scheme)
-            stats = self.result(done)
+            stats = self.ended(done)
             self.assertEqual(stats["integrity.failures"] + stats["core.wrong_values"], 0)
             for ours, theirs in (("reads", "GetS"), ("writes", "Write")):
                 total = stats[f"nvm.{ours}.total"]
@@ -114,23 +124,23 @@ class StockMemory(SecnvmCase):
 
     def test_ranks_and_threads_change_nothing(self):
         for timing in ("simpleMem", "timingDRAM", "Messier"):
-            alone = self.result(self.run_with(timing, SHORT_SPREAD))
-            self.expect_same(self.result(self.run_with(timing, SHORT_SPREAD, ranks=2)), alone)
-        self.expect_same(self.result(self.run_with(timing, SHORT_SPREAD, options=["-n2"])), alone)
+            alone = self.ended(self.run_with(timing, SHORT_SPREAD))
+            self.expect_same(self.ended(self.run_with(timing, SHORT_SPREAD, ranks=2)), alone)
+        self.expect_same(self.ended(self.run_with(timing, SHORT_SPREAD, options=["-n2"])), alone)
 
     def test_the_bridge_can_sit_on_another_rank(self):
         settings = READ_BACK | {"workload.operations": 1}
-        alone = self.result(self.run_with("simpleMem", settings))
+        alone = self.ended(self.run_with("simpleMem", settings))
         more = "sst.findComponentByName('channel0.bridge').setRank(0)\n"
-        self.expect_same(self.result(self.run_with("simpleMem", settings, more, ranks=2)), alone)
+        self.expect_same(self.ended(self.run_with("simpleMem", settings, more, ranks=2)), alone)
 
     def test_a_run_restarts_exactly(self):
-        whole = self.result(self.run_with("simpleMem", READ_BACK))
+        whole = self.ended(self.run_with("simpleMem", READ_BACK))
         middle = round(whole["time_ns"] / 2)
         options = [f"--checkpoint-sim-period={middle}ns", f"--stop-at={middle + 100}ns"]
         self.expect_status(self.run_with("simpleMem", READ_BACK, options=options), 1)
         (checkpoint,) = self.folder.glob("checkpoint/*/*.sstcpt")
-        self.expect_same(self.result(self.sst("--stop-at=1000s", checkpoint)), whole)
+        self.expect_same(self.ended(self.sst("--stop-at=1000s", checkpoint)), whole)
 
     def test_every_crash_point_recovers(self):
         settings = flags(READ_BACK | {"workload.operations": 2, "nvm.timing": "timingDRAM"})
@@ -185,7 +195,7 @@ class StockMemory(SecnvmCase):
         self.expect_one_message(done, 2, "channel0.memory has answered no request")
 
     def test_a_key_of_the_built_in_device_brings_a_warning(self):
-        settings = {"nvm.timing": "simpleMem", "nvm.write_latency": "1us", "workload.operations": 1}
+        settings = {"nvm.timing": "simpleMem", "nvm.write_latency": "1us", **lengths(1)}
         topology = self.folder / "mine.py"
         topology.write_text(
             f"import sst.secnvm\nsst.secnvm.add_machine('insecure', settings={settings})\n"
@@ -196,7 +206,7 @@ class StockMemory(SecnvmCase):
         manual = (ROOT / "docs" / "stock-memory.md").read_text(encoding="utf-8")
         example = manual.split("```python")[-1].partition("```")[0]
         topology = self.folder / "mine.py"
-        topology.write_text(example.replace('"custom"', '"custom", "workload.operations": 1'))
+        topology.write_text(example.replace('"custom"', f'"custom", **{lengths(1)}'))
         done = self.sst(topology)
         self.expect_status(done, 0)
         self.assertEqual(re.findall(r"(0x\w+) to", done.stdout), re.findall(r"`(0x\w+)`", manual))

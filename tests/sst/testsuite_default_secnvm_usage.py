@@ -9,7 +9,16 @@ import time
 from pathlib import Path
 from unittest import mock
 
-from secnvm_case import ROOT, SECNVM, SECONDS_UNTIL_A_HANG, STRAINED, SecnvmCase, execute, graph_of
+from secnvm_case import (
+    ROOT,
+    SECNVM,
+    SECONDS_UNTIL_A_HANG,
+    STRAINED,
+    SecnvmCase,
+    execute,
+    graph_of,
+    lengths,
+)
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
 from secnvm import InputError
@@ -31,10 +40,10 @@ class Usage(SecnvmCase):
         bare = {"PATH": f"{tools}:{os.defpath}", "HOME": str(self.folder)}
         alone = execute(["sst", TOPOLOGY], cwd=self.folder, env=bare)
         spread = self.sst(TOPOLOGY, ranks=2)
-        self.assertEqual(list(self.folder.iterdir()), [])
+        self.assertEqual([path.name for path in self.folder.iterdir()], [".cache"])
 
-        settings = {"workload": "hashmap", "workload.operations": 200, "pub.size": "16KiB"}
-        stats = self.stats("thoth", settings)
+        settings = {"workload": "hashmap", **lengths(200), "pub.size": "16KiB"}
+        stats = self.stats("thoth", settings | {"warmup.mode": "functional"})
         for done in (alone, spread):
             self.expect_status(done, 0)
             for name in ("time_ns", "nvm.writes.data", "nvm.writes.pub", "nvm.writes.total"):
@@ -88,7 +97,11 @@ class Usage(SecnvmCase):
             self.assertNotIn("--allow-run-as-root", sst_command(2))
 
     def test_an_interrupted_run_leaves_nothing_behind(self):
-        endless = ["--workload=random", "--set=workload.operations=1000000000"]
+        endless = [
+            "--workload=random",
+            "--set=workload.operations=1000000000",
+            "--set=workload.warmup=0",
+        ]
         for ranks, number in ((1, signal.SIGINT), (2, signal.SIGINT), (2, signal.SIGTERM)):
             with subprocess.Popen(
                 [SECNVM, "run", "--scheme=thoth", *endless, "--engine=sst", f"--ranks={ranks}"],

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from statistics import fmean, stdev
 
-from secnvm.api import run
+from secnvm.checks.recording import SHORT_RUN, shortened
 from secnvm.configuration.catalog import BLOCK_KINDS
 from secnvm.configuration.definitions import Named
 from secnvm.configuration.quantities import size_bytes
+from secnvm.running.engine import choose_engine
+from secnvm.running.execution import execute
+from secnvm.running.plan import make_plan
 from secnvm.running.results import Document
 
 SEEDS = range(1, 6)
@@ -41,7 +44,8 @@ class Subject:
     _done: dict[str, list[Document]] = field(default_factory=dict, init=False)
 
     def simulate(self, scheme: Named, settings: Changes) -> Document:
-        return run(scheme, machine=self.machine, workload=self.workload, settings=settings)
+        plan = make_plan(scheme, self.machine, self.workload, (), {**SHORT_RUN, **settings})
+        return execute(shortened(plan), choose_engine("embedded", 1, "builtin"))
 
     def runs(self, changes: Changes, insecure: bool = False) -> list[Document]:
         scheme = "insecure" if insecure else self.scheme

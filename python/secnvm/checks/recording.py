@@ -1,7 +1,7 @@
 """A run with its journal and its boundary log, which is what crashes and attacks work on."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -16,9 +16,13 @@ from secnvm.running.outcome import Outcome
 from secnvm.running.plan import RECORD_KEYS, Plan
 from secnvm.running.results import Document
 from secnvm.system.outputs import temporary_folder
+from secnvm.warming.lengths import short_lengths
+from secnvm.warming.start import warm_start
+from secnvm.warming.walk import unseen
 
-# Each crash point costs a whole recovery, so a full-length run can take hours.
-SHORT_RUN = {"workload.operations": "50"}
+# Each crash point costs a whole recovery, so a full-length run can take hours. A detailed warm-up
+# from empty structures has crash points of its own.
+SHORT_RUN = {"workload.operations": "50", "workload.prefill": "0", "warmup.mode": "detailed"}
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Recording:
     plan: Plan  # With the names of the files.
     result: Document
     folder: Path
+    _start: Config  # An audit starts from the warm state too, unless it boots from a journal.
     _explored: _native.WatchedSettings
     _read_by_audits: set[str] = field(default_factory=set)
 
@@ -62,6 +67,7 @@ class Recording:
     def audit(self, channel: int, settings: Config) -> Outcome:
         """Replays one channel's requests under an Auditor, which then reads everything back."""
         config = self.plan.config | dict.fromkeys(RECORD_KEYS, "") | settings
+        config |= {} if "boot.journal" in settings else self._start
         config["audit.log"] = self.plan.config["engine.boundary_log"]
         if nvm_timing(config) not in OWN_DEVICES:
             config["nvm.timing"] = "builtin"  # An audit runs on the embedded host.
@@ -77,10 +83,16 @@ class Recording:
         return outcome
 
 
+def shortened(plan: Plan) -> Plan:
+    """A check has no use for a steady state, and examines one placement."""
+    return plan.with_values(short_lengths(plan.config) | {"placements": "1"})
+
+
 @contextmanager
 def record(plan: Plan, engine: Engine) -> Iterator[Recording]:
     """Files that the user has not named are temporary."""
-    with temporary_folder() as folder:
+    plan = shortened(plan)
+    with temporary_folder() as folder, ExitStack() as stack:
         files = {key: plan.config[key] or str(folder / key) for key in RECORD_KEYS}
         for key, path in files.items():
             if Path(path).exists() and not Path(path).is_file():
@@ -89,4 +101,5 @@ def record(plan: Plan, engine: Engine) -> Iterator[Recording]:
         recorded = replace(plan, config=config, graph=build_graph(config))
         result = execute(recorded, engine)
         result["config"] |= {key: plan.config[key] for key in RECORD_KEYS}
-        yield Recording(recorded, result, folder, _native.WatchedSettings(config))
+        start = stack.enter_context(warm_start(config, engine.frontend, unseen))
+        yield Recording(recorded, result, folder, start.settings, _native.WatchedSettings(config))

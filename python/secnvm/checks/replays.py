@@ -3,13 +3,14 @@
 import shlex
 from functools import partial
 
-from secnvm.checks.recording import Recording
+from secnvm.checks.recording import SHORT_RUN, Recording
 from secnvm.configuration import plugins
 from secnvm.configuration.config import configure, trace_files
 from secnvm.configuration.definitions import Definition
 from secnvm.configuration.model import canonical
 from secnvm.running.plan import RECORD_KEYS
 from secnvm.running.results import Document
+from secnvm.warming.lengths import short_lengths
 
 
 def replay_command(command: str, recording: Recording, *options: str) -> str:
@@ -22,10 +23,12 @@ def replay_command(command: str, recording: Recording, *options: str) -> str:
         words.append(f"--workload={plan.workload}")
     if result["engine"] != "embedded":
         words += [f"--engine={result['engine']}", f"--frontend={result['frontend']}"]
-    preset = canonical(configure(scheme, machine))
+    preset = canonical(configure(scheme, machine, settings=SHORT_RUN))
+    preset |= short_lengths(
+        preset | {key: plan.config[key] for key in ("workload.operations", "trace.files")}
+    )
     named_already = ("workload", "trace.files", *RECORD_KEYS)
     for key, value in plan.config.items():
-        # These commands have a default of their own for the length of a workload.
         differs = value != preset[key] or (key == "workload.operations" and plan.workload)
         if differs and key not in named_already:
             words.append(f"--set={key}={value}")

@@ -6,6 +6,7 @@ A machine of a paper's size evicts nothing in a run that is short enough to cras
 from collections.abc import Iterator
 from dataclasses import replace
 
+from secnvm.checks.recording import shortened
 from secnvm.configuration.catalog import STRAINED
 from secnvm.configuration.config import Config
 from secnvm.configuration.model import canonical, facts_of
@@ -54,7 +55,7 @@ def strain(plan: Plan, chosen_keys: set[str], engine: Engine) -> Config:
     kept = chosen_keys | plan.scheme_definition.own_keys | plan.machine_definition.own_keys
     best: tuple[int, Config] | None = None
     for changes in _candidates(plan, kept):
-        result = execute(changed(plan, changes | dict.fromkeys(RECORD_KEYS, "")), engine)
+        result = execute(shortened(changed(plan, changes | dict.fromkeys(RECORD_KEYS, ""))), engine)
         idle = sum(first is None for first in result["mechanisms"].values())
         if best is None or idle < best[0]:
             best = idle, _in_effect(changes, plan, result)

@@ -17,9 +17,12 @@ from secnvm.checks.replays import command_for
 from secnvm.configuration.config import Config
 from secnvm.configuration.definitions import Machine, Scheme
 from secnvm.configuration.guarantees import Guarantees, guarantees_of
+from secnvm.configuration.settings import chosen_settings
 from secnvm.errors import InputError
 from secnvm.running.plan import make_plan
 from secnvm.running.results import Document
+from secnvm.system.processes import in_a_child
+from secnvm.warming.comparison import compare_with_detail
 
 NOT_TRIED = "not tried"
 
@@ -94,12 +97,21 @@ BENCHES = (
         | {"workload.operations": "20", "core.persistency": "strict"},
         points=30,
     ),
+    # The bytes that a functional warm-up makes must stand up to all that a run's own do.
+    Bench(
+        "warmed functionally",
+        "hashmap",
+        {"warmup.mode": "functional", "workload.prefill": "16KiB", "workload.warmup": "200"}
+        | {"workload.operations": "20", "workload.footprint": "256KiB", "cores": "1"},
+        points=60,
+        attacked=True,
+    ),
 )
 _RESTARTS = 6
 
 
 def trials(scheme: Scheme, machine: Machine, own: Config, bench: Bench) -> Iterator[Document]:
-    """A row for the crashes, and perhaps one for the attacks. `own` are the user's keys."""
+    """Rows for the crashes, the warm-up, and perhaps the attacks. `own` are the user's keys."""
     # The user's keys win, and so do those that define the scheme.
     config = make_plan(scheme, machine, None, (), own).config
     kept = {*scheme.preset.settings, *machine.own_keys}
@@ -112,15 +124,41 @@ def trials(scheme: Scheme, machine: Machine, own: Config, bench: Bench) -> Itera
     where = f"{workload or own.get('workload', 'the trace')}, {bench.name}"
     if promised.contract == "none":
         shutdown = partial(crashed, settings=settings | ORDERLY_SHUTDOWN, at="last")
-        yield _row("shutdown", where, shutdown, _of_crashes)
+        row = _row("shutdown", where, shutdown, _of_crashes)
     else:
         crashes = partial(
             crashed, settings=settings, points=bench.points, second_crash=bench.second_crash
         )
-        yield _row("crashes", where, crashes, _of_crashes)
+        row = _row("crashes", where, crashes, _of_crashes)
+    run = row.pop("run")
+    yield row
+    if run and not run["failure"]:
+        yield _blank_row("warm-up", where) | _of_the_warm_up(run)
     if bench.attacked and promised.protection != "nothing":
         attacks = partial(attack, scheme, machine=machine, workload=workload, settings=settings)
-        yield _row("attacks", where, attacks, partial(_of_attacks, promised))
+        row = _row("attacks", where, attacks, partial(_of_attacks, promised))
+        del row["run"]
+        yield row
+
+
+def _blank_row(test: str, where: str) -> Document:
+    return {"test": test, "on": where, "tried": 0, "replay": None, "mechanisms": {}, "attacks": {}}
+
+
+def _of_the_warm_up(run: Document) -> Document:
+    """On the machine that was crashed, which is strained until its mechanisms fire."""
+    operations = run["stats"]["core.operations"] // run["config"]["cores"]
+    length = 4 * operations if run["workload"] else operations // 2
+    try:
+        requests, difference = in_a_child(
+            partial(compare_with_detail, chosen_settings(run["config"]), length)
+        )
+    except InputError as error:
+        return {"verdict": NOT_TRIED, "reason": str(error)}
+    except RuntimeError as error:
+        return {"verdict": FAILED, "reason": str(error)}
+    verdict = FAILED if difference else PASSED if requests else NOT_TRIED
+    return {"tried": requests, "verdict": verdict, "reason": difference or None}
 
 
 # How many were tried, and if one failed, why and how to see it again.
@@ -130,14 +168,7 @@ _Reading = tuple[int, str | None, str | None]
 def _row(
     test: str, where: str, trial: "partial[Document]", read: Callable[[Document], _Reading]
 ) -> Document:
-    row: Document = {
-        "test": test,
-        "on": where,
-        "tried": 0,
-        "replay": None,
-        "mechanisms": {},
-        "attacks": {},
-    }
+    row = _blank_row(test, where) | {"run": None}
     try:
         found = trial()
     except InputError as error:  # A scheme may refuse one of the machines.
@@ -149,6 +180,7 @@ def _row(
     # An attack that the scheme never promised to stop fails `attack`, but not this.
     verdict = FAILED if reason else NOT_TRIED if found["verdict"] == NOTHING_TESTED else PASSED
     return row | {
+        "run": found["run"],
         "tried": tried,
         "verdict": verdict,
         "reason": reason,

@@ -26,10 +26,12 @@ def margin(value: float | None, interval: Interval | None) -> str:
 def footnotes(runs: Sequence[Document], has_margins: bool) -> list[str]:
     """The paragraph below a table of these runs, if there is anything to say."""
     sentences = [f"{MARGIN} gives the 95% interval."] if has_margins else []
-    if warmups := [run["warmup"] for run in runs if "warmup" in run]:
+    if warmups := [run["warmup"] for run in runs if run["warmup"]["operations"]]:
         lengths = _range({each["operations"] for each in warmups})
         modes = " or ".join(dict.fromkeys(each["mode"] for each in warmups))
         sentences.append(f"Warm-up: {lengths} operations a core, {modes}.")
+    if measured := {run["config"]["workload.operations"] for run in runs if run["workload"]}:
+        sentences.append(f"Measured: {_range(measured)}{'' if warmups else ' operations a core'}.")
     if max(placements := {run["placements"] for run in runs}) > 1:
         sentences.append(f"Over {_range(placements)} placements of the pages.")
     lines = [wrapped(" ".join(sentences), "", "")] if sentences else []

@@ -5,6 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from secnvm.configuration.built import part_of_the_build
@@ -18,6 +19,7 @@ class Facts(NamedTuple):
 
     contract: str  # When a crash can be recovered from: any-instant, epoch or none.
     has_pub: bool
+    memoizes: bool
     has_mac_blocks: bool  # Otherwise a MAC, if there is one, lies beside its data.
     data_blocks: int
     counters_per_block: int
@@ -56,9 +58,19 @@ def has_pub(config: Mapping[str, str]) -> bool:
     return facts is not None and facts.has_pub
 
 
-def ask(question: str, subject: str | bytes = "", settings: Mapping[str, str] | None = None) -> Any:
+def library_file() -> Path:
+    return part_of_the_build(_LIBRARY)
+
+
+def ask(
+    question: str,
+    subject: str | bytes = "",
+    settings: Mapping[str, str] | None = None,
+    alone: bool = True,
+) -> Any:
+    """A question that is asked `alone` keeps the interpreter's lock, as making a scheme needs."""
     pairs = os.fsencode("".join(f"{key}\0{value}\0" for key, value in (settings or {}).items()))
-    text = _library().secnvm_ask(question.encode(), os.fsencode(subject), pairs, len(pairs))
+    text = _library(alone).secnvm_ask(question.encode(), os.fsencode(subject), pairs, len(pairs))
     reply = json.loads(os.fsdecode(text))
     if "answer" not in reply:
         raise InputError(reply["refusal"]) if "refusal" in reply else RuntimeError(reply["fault"])
@@ -66,14 +78,12 @@ def ask(question: str, subject: str | bytes = "", settings: Mapping[str, str] | 
 
 
 @cache
-def _library() -> ctypes.PyDLL:
-    """A process has one model: that of _native or sst, or else one that they will find.
-
-    A PyDLL keeps the interpreter's lock, so one thread at a time makes a scheme.
-    """
+def _library(alone: bool) -> ctypes.CDLL:
+    """A process has one model: that of _native or sst, or else one that they will find."""
+    kind = ctypes.PyDLL if alone else ctypes.CDLL
     try:
-        library = ctypes.PyDLL(_LIBRARY, os.RTLD_NOLOAD)
+        library = kind(_LIBRARY, os.RTLD_NOLOAD)
     except OSError:
-        library = ctypes.PyDLL(str(part_of_the_build(_LIBRARY)), os.RTLD_GLOBAL)
+        library = kind(str(library_file()), os.RTLD_GLOBAL)
     library.secnvm_ask.restype = ctypes.c_char_p
     return library

@@ -10,6 +10,8 @@ from secnvm.configuration.presets import spelled_out
 from secnvm.configuration.quantities import size_bytes
 from secnvm.reproduction.papers import Figure, Paper, Point, Rule, Scale
 
+_EMPTY: dict[str, object] = {"workload.prefill": 0}  # No paper says that it fills its structures.
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -32,7 +34,8 @@ class Setup:
         own = figure.settings(point)
         facts = {"figure": figure.id, "workload": workload, **point}
         rules = [rule for rule in (*self.scale.rules, *self.paper.rules) if _applies(rule, facts)]
-        settings = {key: value for rule in rules for key, value in rule.set.items()} | dict(own)
+        settings = _EMPTY | {key: value for rule in rules for key, value in rule.set.items()}
+        settings |= dict(own)
         for rule in rules:
             for key in rule.divide.keys() & settings.keys():
                 settings[key] = _divided(key, settings[key], rule.divide[key])

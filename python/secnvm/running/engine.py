@@ -9,9 +9,10 @@ from pathlib import Path
 
 from secnvm import _native
 from secnvm.errors import InputError, known_name, quoted
-from secnvm.graph import FRONTENDS, Graph
+from secnvm.graph import FRONTENDS, OWN_DEVICES, Graph, nvm_timing
 from secnvm.running.outcome import Outcome, parse_outcome
 from secnvm.running.plan import Plan
+from secnvm.topologies.saved_graph import require_ranks
 
 ENGINES = ("embedded", "sst")
 
@@ -25,12 +26,18 @@ class Engine:
     ranks: int
     frontend: str
 
+    def check(self, plan: Plan) -> None:
+        """Refuses at once what would otherwise be refused after the warm-up."""
+        plan.check()
+        if self.name == "embedded" and (timing := nvm_timing(plan.config)) not in OWN_DEVICES:
+            raise InputError(f"nvm.timing = '{timing}': a stock memory needs the engine 'sst'")
+        require_ranks(plan.graph, self.ranks)
+
     def simulate(self, plan: Plan, on_progress: Callable[[int], None]) -> tuple[Outcome, int]:
         """The outcome and the peak of real memory. Progress is in simulated picoseconds."""
         if self.name == "sst":
             from secnvm.running.sst_engine import run_on_sst
 
-            plan.check()
             return run_on_sst(plan.graph, self.ranks, self.frontend)
         return run_embedded(plan.graph, on_progress), _peak_bytes()
 

@@ -10,30 +10,64 @@ from pathlib import Path
 
 from secnvm.configuration.config import Config
 from secnvm.errors import InputError
-from secnvm.graph import Graph
+from secnvm.graph import build_graph
+from secnvm.running.drift import Drift
 from secnvm.running.engine import Engine
+from secnvm.running.outcome import Outcome
 from secnvm.running.plan import RECORD_KEYS, Plan
+from secnvm.running.pooling import pooled
 from secnvm.running.results import Document, run_result
 from secnvm.running.run_files import is_a_stream, record_files
 from secnvm.system.outputs import drafts_beside, writing
-from secnvm.system.progress import progress_line
+from secnvm.system.progress import progress_line, warming_line
 from secnvm.system.replacing import put_in_place
+from secnvm.warming.lengths import lengths_of
+from secnvm.warming.placements import placements_of
+from secnvm.warming.start import warm_start
 
 _DRAFT = "draft"
 
 
 def execute(plan: Plan, engine: Engine, label_prefix: str = "") -> Document:
-    label = f"{label_prefix}{plan.scheme} on {plan.workload or 'the trace'}"
+    label, began = label_prefix + plan.label, time.perf_counter()
+    with plan.scheme_definition.blamed_for_a_mix():
+        engine.check(plan)
+        plan = plan.with_values(own_lengths(plan, label))
+        with ExitStack() as stack:
+            drafts = {key: stack.enter_context(_drafted(plan.config, key)) for key in RECORD_KEYS}
+            first, *others = (plan.with_values(each) for each in placements_of(plan.config))
+            runs = [_simulated(first.with_values(drafts), engine, label)]
+            runs += [_simulated(_without_files(other), engine, label) for other in others]
+    outcomes, peaks, drifts = zip(*runs, strict=True)
+    outcome = pooled(outcomes, average=plan.workload is None) if others else outcomes[0]
+    drift = {each.what: each for its in reversed(drifts) for each in its}
+    return run_result(
+        plan, engine, outcome, time.perf_counter() - began, max(peaks), list(drift.values())
+    )
+
+
+def own_lengths(plan: Plan, label: str) -> Config:
+    with plan.scheme_definition.blamed_for_a_mix(), warming_line(label) as progress:
+        return lengths_of(plan.config, progress)
+
+
+def _simulated(plan: Plan, engine: Engine, label: str) -> tuple[Outcome, int, list[Drift]]:
     with ExitStack() as stack:
-        stack.enter_context(plan.scheme_definition.blamed_for_a_mix())
-        drafts = {key: stack.enter_context(_drafted(plan.config, key)) for key in RECORD_KEYS}
-        on_progress = stack.enter_context(progress_line(label))
-        start = time.perf_counter()
-        outcome, peak_bytes = engine.simulate(_writing_to(plan, drafts), on_progress)
-        seconds = time.perf_counter() - start
-        if outcome.status == "bad_input":
-            raise InputError(outcome.message)
-    return run_result(plan, engine, outcome, seconds, peak_bytes)
+        with warming_line(label) as progress:
+            start = stack.enter_context(warm_start(plan.config, engine.frontend, progress))
+        with progress_line(label) as progress_in_time:
+            outcome, peak_bytes = engine.simulate(
+                plan.with_values(start.settings), progress_in_time
+            )
+    if outcome.status == "bad_input":
+        raise InputError(outcome.message)
+    return replace(outcome, warnings=start.warnings + outcome.warnings), peak_bytes, start.drift
+
+
+def _without_files(plan: Plan) -> Plan:
+    """A journal, a log or a timeline is that of the first placement."""
+    config = plan.config | dict.fromkeys(RECORD_KEYS, "")
+    return replace(plan, config=config, graph=build_graph(config))
 
 
 @contextmanager
@@ -56,11 +90,3 @@ def _drafted(config: Config, key: str) -> Iterator[str]:
                 beside = stack.enter_context(drafts_beside(place, repr(path)))
                 finished[place] = Path(shutil.move(draft, beside))
             put_in_place(finished)
-
-
-def _writing_to(plan: Plan, files: dict[str, str]) -> Plan:
-    units = [
-        replace(unit, settings={key: files.get(key, text) for key, text in unit.settings.items()})
-        for unit in plan.graph.units
-    ]
-    return replace(plan, graph=Graph(units, plan.graph.links))

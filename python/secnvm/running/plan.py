@@ -1,6 +1,6 @@
 """One run, with every name and value checked, before it starts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from secnvm import _native
 from secnvm.configuration import plugins
@@ -46,6 +46,15 @@ class Plan:
     @property
     def inputs(self) -> Roles:
         return input_files(self.config, self.scheme_definition, self.machine_definition)
+
+    @property
+    def label(self) -> str:
+        return f"{self.scheme} on {self.workload or 'the trace'}"
+
+    def with_values(self, values: Config) -> "Plan":
+        """For keys that do not change the graph's shape."""
+        config = self.config | {key: values[key] for key in values.keys() & self.config.keys()}
+        return replace(self, config=config, graph=self.graph.with_values(values))
 
     def check(self) -> None:
         """Builds the machine and drops it, which refuses values that do not fit together."""

@@ -25,6 +25,7 @@ from secnvm.running.noise import weighted
 from secnvm.running.outcome import Outcome
 from secnvm.running.plan import Plan
 from secnvm.running.trend import drift_in
+from secnvm.warming.stages import KEYS_OF_THE_WARMUP, warmup_key
 
 Document = dict[str, Any]
 
@@ -60,6 +61,7 @@ def run_result(
     modified = (
         [f"{CHANGED_POLICIES}'{plan.scheme}' as defined, since it has {changes}"] if changed else []
     )
+    length = warmup_key(plan.config)
     caveat = plan.machine_definition.preset.caveat
     read = keys_that_shape_the_graph(plan.config, engine.frontend).union(outcome.keys_read)
     return document(
@@ -78,9 +80,13 @@ def run_result(
         failure=failure_of(outcome),
         warnings=modified + ([caveat] if caveat else []) + outcome.warnings,
         config={key: typed(key, value) for key, value in plan.config.items()},
-        unread_keys=sorted(plan.config.keys() - read - {_ALL_IN_BATCHES}),
+        unread_keys=sorted(plan.config.keys() - read - {_ALL_IN_BATCHES, *KEYS_OF_THE_WARMUP}),
         mechanisms=outcome.mechanisms,
         stats=outcome.stats,
+        warmup={
+            "mode": plan.config["warmup.mode"],
+            "operations": typed(length, plan.config[length]),
+        },
         **_certainty(plan, outcome, drift),
         host={"seconds": seconds, "peak_bytes": peak_bytes},
     )
@@ -117,7 +123,7 @@ def pub_turnovers_in_warmup(stats: Mapping[str, float]) -> float | None:
     """None if there is no PUB."""
     if not (turnover := stats.get("pub.blocks_per_turnover")):
         return None
-    return (stats["pub.blocks_ever_appended"] - stats["pub.evicted_blocks"]) / turnover
+    return stats["pub.blocks_appended_in_warmup"] / turnover
 
 
 def crash_numbers(crashes: Mapping[str, Any]) -> dict[str, float | None]:

@@ -14,7 +14,7 @@ from secnvm.graph import Graph
 from secnvm.running.outcome import Outcome, parse_outcome
 from secnvm.system.interrupts import SECONDS_TO_TIDY
 from secnvm.system.outputs import temporary_folder, writing
-from secnvm.topologies.saved_graph import library_folder, save_graph, working_partitions
+from secnvm.topologies.saved_graph import library_folder, require_ranks, save_graph
 
 _LOG_LINES_SHOWN = 20
 _BYTES = {"B": 1, "KB": 1e3, "MB": 1e6, "GB": 1e9, "TB": 1e12, "PB": 1e15}
@@ -36,12 +36,7 @@ def unavailable() -> str | None:
 
 def run_on_sst(graph: Graph, ranks: int = 1, frontend: str = "builtin") -> tuple[Outcome, int]:
     """The outcome, and the peak resident bytes added up over the ranks."""
-    most = len(working_partitions(graph))
-    if not 1 <= ranks <= most:
-        raise InputError(
-            f"ranks = {ranks}: the allowed range is 1 to {most}, "
-            "which is core_groups plus nvm.channels"
-        )
+    require_ranks(graph, ranks)
     command = sst_command(ranks)
     with temporary_folder() as folder:
         resources, log = folder / "resources.json", folder / "sst.log"

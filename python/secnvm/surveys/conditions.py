@@ -31,7 +31,9 @@ def _sizes(counter_cache: str, mac_cache: str, tree_cache: str, pub: str) -> Con
 
 
 def _length(warmup: int, operations: int) -> Config:
-    return {"workload.warmup": str(warmup), "workload.operations": str(operations)}
+    """Runs this short have no steady state to find, and their structures start empty."""
+    lengths = {"workload.warmup": str(warmup), "workload.operations": str(operations)}
+    return lengths | {"workload.prefill": "0", "warmup.mode": "detailed"}
 
 
 @dataclass(frozen=True)

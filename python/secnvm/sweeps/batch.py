@@ -1,18 +1,20 @@
 """Runs the jobs that a store lacks, each distinct one once, and gives back any job's result."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from secnvm.configuration import plugins
+from secnvm.configuration.config import Config
 from secnvm.running.outcome import Outcome
 from secnvm.running.results import Document, run_result
 from secnvm.sweeps.grid import Grid
 from secnvm.sweeps.identity import Identifier, Identity
-from secnvm.sweeps.jobs import Job, run_in
+from secnvm.sweeps.jobs import LENGTHS, RUN, Job, run_in
 from secnvm.sweeps.progress import progress_bar
 from secnvm.sweeps.store import Store
 from secnvm.sweeps.tasks import Reply, Task, Workers
+from secnvm.warming.lengths import needs_a_walk, open_keys, shared
 
 _SECONDS_BETWEEN_UPDATES = 0.5
 _WHY_STALE = {
@@ -34,13 +36,15 @@ class Batch:
     _store: Store
     _identify: Identifier
     _errors: Mapping[Identity, str]
+    _lengths: Mapping[int, Config]
 
     def error(self, job: Job) -> str | None:
         """Why the computer could not finish the job. The next sweep will try it again."""
-        return self._errors.get(self._identify(job))
+        return self._errors.get(self._identify(_with(job, self._lengths)))
 
     def result(self, job: Job) -> Document | None:
         """What the API's function returns for this job, or None if there is an error."""
+        job = _with(job, self._lengths)
         if (identity := self._identify(job)) in self._errors:
             return None
         record = self._store.load(identity)
@@ -48,7 +52,11 @@ class Batch:
         if record["asked_as"] != _asked_as(job):
             run, naming = run_in(result), _naming(job)
             own = [each for each in run["warnings"] if each not in record["preset_warnings"]]
-            run |= naming | {"warnings": naming["warnings"] + own}
+            lengths = {key: run["config"][key] for key in open_keys(job.config)}
+            run |= naming | {
+                "warnings": naming["warnings"] + own,
+                "config": naming["config"] | lengths,
+            }
             result["scheme"] = naming["scheme"]
         return result
 
@@ -57,10 +65,54 @@ class Batch:
         return _stale_notes(self.stale)
 
 
-def run_grids(grids: Iterable[Grid], store: Store, workers: Workers) -> Batch:
+def run_grids(grids: Sequence[Grid], store: Store, workers: Workers) -> Batch:
     identify = Identifier()
+    lengths = _shared_lengths(grids, store, workers, identify)
+    jobs = (_with(job, lengths) for grid in grids for job in grid.jobs)
+    return replace(_run(jobs, store, workers, identify), _lengths=lengths)
+
+
+def _shared_lengths(
+    grids: Sequence[Grid], store: Store, workers: Workers, identify: Identifier
+) -> dict[int, Config]:
+    """By the id of each job that has to walk for them. They are stored like results."""
+
+    def walks(job: Job) -> bool:
+        return job.work == RUN and needs_a_walk(job.config)
+
+    waiting = [grid for grid in grids if any(map(walks, grid.jobs))]
+    asked = {
+        id(job): replace(job, work=LENGTHS) for grid in waiting for job in filter(walks, grid.jobs)
+    }
+    error = _run(asked.values(), store, workers, identify).error
+    # One that has failed will fail again as a run, and say why.
+    lengths = {
+        key: store.load(identify(job))["result"] for key, job in asked.items() if not error(job)
+    }
+
+    def share(jobs: Iterable[Job], *keys: Sequence[str]) -> None:
+        known = [id(job) for job in jobs if id(job) in lengths]
+        lengths.update(zip(known, shared([lengths[key] for key in known], *keys), strict=True))
+
+    for grid in waiting:
+        for peers in grid.peers():
+            share(peers)
+        # Times and counts are read along every axis.
+        for workload in {run["workload"] for run in grid.labels}:
+            runs = zip(grid.labels, grid.jobs, strict=True)
+            share(
+                (job for run, job in runs if run["workload"] == workload), ["workload.operations"]
+            )
+    return lengths
+
+
+def _with(job: Job, lengths: Mapping[int, Config]) -> Job:
+    return replace(job, changes=job.changes | lengths[id(job)]) if id(job) in lengths else job
+
+
+def _run(jobs: Iterable[Job], store: Store, workers: Workers, identify: Identifier) -> Batch:
     wanted: dict[Identity, Job] = {}
-    for job in (job for grid in grids for job in grid.jobs):
+    for job in jobs:
         wanted.setdefault(identify(job), job)
     missing, stale = _missing(wanted, store)
 
@@ -73,7 +125,7 @@ def run_grids(grids: Iterable[Grid], store: Store, workers: Workers) -> Batch:
                 else:
                     store.save(reply.identity, _record(missing[reply.identity], reply.result))
             advance(replies)
-    return Batch(len(missing), len(wanted) - len(missing), stale, store, identify, errors)
+    return Batch(len(missing), len(wanted) - len(missing), stale, store, identify, errors, {})
 
 
 def _missing(

@@ -93,10 +93,5 @@ def _scope(runs: Sequence[Labels], total: int) -> str:
 
 def _unfair(grid: Grid) -> list[str]:
     """What `compare` would say of runs that differ in their scheme alone, each thing once."""
-    tied = next((names for names in grid.together if "scheme" in names), ["scheme"])
-    of_the_scheme = set(tied) - {"machine", "workload"}
-    compared = defaultdict(list)
-    for run, job in zip(grid.labels, grid.jobs, strict=True):
-        compared[tuple(run[name] for name in run if name not in of_the_scheme)].append(job)
-    caveats = (unlike_queues([{"config": j.config} for j in jobs]) for jobs in compared.values())
+    caveats = (unlike_queues([{"config": j.config} for j in jobs]) for jobs in grid.peers())
     return list(dict.fromkeys(chain.from_iterable(caveats)))

@@ -11,11 +11,9 @@ from operator import itemgetter
 from secnvm import _native
 from secnvm.configuration.catalog import PARAMETERS, UNIT_TYPES
 from secnvm.errors import InputError
-from secnvm.graph import OWN_DEVICES, nvm_timing
 from secnvm.running.memory_limit import require_memory
 from secnvm.sweeps.jobs import Job
 from secnvm.system.progress import counted
-from secnvm.topologies.saved_graph import working_partitions
 
 # They decide how the cores and the channels are linked, so they concern both.
 _LINKING_KEYS = {"core_groups", "nvm.channels", "interconnect.latency"}
@@ -68,13 +66,5 @@ def _check(job: Job, machines: dict[object, list[_native.UnitCheck]]) -> None:
             unit.change(job.changes)
         return
     plan = job.plan()
-    plan.check()
+    job.engine.check(plan)
     machines[shape] = [_native.UnitCheck(unit.type, unit.settings) for unit in plan.graph.units]
-    # A single run learns of these two only as it starts.
-    if job.engine.name == "embedded" and (timing := nvm_timing(plan.config)) not in OWN_DEVICES:
-        raise InputError(f"nvm.timing = '{timing}': a stock memory needs the engine 'sst'")
-    if job.engine.ranks > (most := len(working_partitions(plan.graph))):
-        raise InputError(
-            f"ranks = {job.engine.ranks}: there can be no more than core_groups plus "
-            f"nvm.channels, which is {most}"
-        )

@@ -1,6 +1,7 @@
 """A grid: every combination of its axes, each checked and ready to run."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -32,6 +33,15 @@ class Grid:
     fixed: Labels  # What is set for every run.
     labels: list[Labels]  # For each job: its scheme, workload, seed and varied keys.
     jobs: list[Job]
+
+    def peers(self) -> list[list[Job]]:
+        """The jobs that differ in their scheme alone, or in what is varied together with it."""
+        tied = next((names for names in self.together if "scheme" in names), ["scheme"])
+        of_the_scheme = set(tied) - {"machine", "workload"}
+        compared = defaultdict(list)
+        for run, job in zip(self.labels, self.jobs, strict=True):
+            compared[tuple(run[name] for name in run if name not in of_the_scheme)].append(job)
+        return list(compared.values())
 
 
 def make_grid(description: Description, work: Work | None = None) -> Grid:

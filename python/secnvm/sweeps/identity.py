@@ -1,9 +1,6 @@
 """Digests of all that decides a job's result: what is asked, the model, and the input files."""
 
-import hashlib
 import shutil
-from collections.abc import Iterable
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,11 +8,11 @@ import secnvm
 from secnvm.configuration import plugins
 from secnvm.configuration.catalog import PARAMETERS
 from secnvm.configuration.config import Config
-from secnvm.errors import InputError
 from secnvm.sweeps.jobs import Job
+from secnvm.system.digests import digest_of, digests_of_files
 
 _INPUT_KEYS = ("trace.files", "workload.graph")
-_FOLDERS_OF_THE_MODEL = (".", "checks", "configuration", "running", "topologies")
+_FOLDERS_OF_THE_MODEL = (".", "checks", "configuration", "running", "topologies", "warming")
 # A preset acts only through the configuration, so a new scheme leaves the stored results good.
 _NO_PART_OF_THE_MODEL = (
     "preset.py",
@@ -29,8 +26,6 @@ _NO_PART_OF_THE_MODEL = (
     "__main__.py",
 )
 _SST_LIBRARY = "libsecnvm.so"
-_DIGITS = 20
-_PIECE_BYTES = 1 << 20
 
 
 class Identity(NamedTuple):
@@ -50,18 +45,18 @@ class Identifier:
     def __call__(self, job: Job) -> Identity:
         config, engine = job.config, job.engine
         if engine.name not in self._models:
-            files = _contents(_model_files(engine.name))
-            self._models[engine.name] = _digest(sorted(self._defaults.items()), files)
+            files = digests_of_files(_model_files(engine.name))
+            self._models[engine.name] = digest_of(sorted(self._defaults.items()), files)
         paths = tuple(path for key in _INPUT_KEYS for path in _paths(config, key))
         if paths not in self._inputs:
-            self._inputs[paths] = _digest(_contents(map(Path, paths)))
+            self._inputs[paths] = digest_of(digests_of_files(map(Path, paths)))
         if paths:  # Their folders do not count, so that a study can be moved.
             config |= {
                 key: repr([Path(p).name for p in _paths(config, key)]) for key in _INPUT_KEYS
             }
         changed = sorted(item for item in config.items() if item[1] != self._defaults[item[0]])
         work = job.work.kind, sorted(job.work.options.items())
-        request = _digest(work, engine.name, engine.ranks, engine.frontend, changed)
+        request = digest_of(work, engine.name, engine.ranks, engine.frontend, changed)
         return Identity(request, self._models[engine.name], self._inputs[paths])
 
 
@@ -84,29 +79,3 @@ def _model_files(engine: str) -> list[Path]:
     if engine == "sst":
         others.append(shutil.which("sst") or "")
     return files + [Path(path) for path in others if path]
-
-
-def _contents(paths: Iterable[Path]) -> list[str]:
-    digests = []
-    for path in paths:
-        try:
-            status = path.stat()
-            stamp = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-            digests.append(_content(path, stamp))
-        except OSError as error:
-            raise InputError(f"{str(path)!r} cannot be read: {error.strerror}") from None
-    return digests
-
-
-@lru_cache(maxsize=4096)
-def _content(path: Path, _stamp: tuple[int, ...]) -> str:
-    """A file is read again only once its stamp has changed."""
-    digest = hashlib.sha256(usedforsecurity=False)
-    with path.open("rb") as file:
-        while piece := file.read(_PIECE_BYTES):
-            digest.update(piece)
-    return digest.hexdigest()
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode(), usedforsecurity=False).hexdigest()[:_DIGITS]

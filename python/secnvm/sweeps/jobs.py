@@ -11,6 +11,7 @@ from secnvm.configuration.config import Config
 from secnvm.errors import InputError, known_name, quoted
 from secnvm.graph import build_graph
 from secnvm.running.engine import Engine
+from secnvm.running.execution import own_lengths
 from secnvm.running.plan import Plan
 from secnvm.running.results import Document
 
@@ -24,6 +25,7 @@ class Work:
 
 
 RUN = Work("run", {})
+LENGTHS = Work("lengths", {})  # What a run would choose for each that is auto.
 
 
 def choose_work(kind: str, /, **options: object) -> Work:
@@ -69,6 +71,8 @@ class Job:
         return replace(self.base, config=config, graph=build_graph(config))
 
     def perform(self) -> Document:
+        if self.work == LENGTHS:
+            return own_lengths(self.plan(), "")
         result: Document = getattr(secnvm, self.work.kind)(
             self.base.scheme_definition,
             machine=self.base.machine_definition,

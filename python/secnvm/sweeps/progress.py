@@ -29,7 +29,7 @@ def progress_bar(total: int, notes: Sequence[str]) -> Iterator[Callable[[Sequenc
         def advance(replies: Sequence[Reply]) -> None:
             nonlocal failed
             failed += sum(
-                not each.result or bool(run_in(each.result)["failure"]) for each in replies
+                not each.result or bool(run_in(each.result).get("failure")) for each in replies
             )
             bar.set_postfix_str(f"{failed} failed" if failed else "", refresh=False)
             bar.update(len(replies))

@@ -1,6 +1,5 @@
 """A sweep's folder: a file for each result, named by its identity, and the tables."""
 
-import errno
 import fcntl
 import hashlib
 import json
@@ -15,6 +14,7 @@ from secnvm.errors import InputError
 from secnvm.running.results import Document
 from secnvm.sweeps.identity import Identity
 from secnvm.sweeps.own_files import looks_like_ours
+from secnvm.system.locks import if_there_are_locks
 from secnvm.system.outputs import require_room
 from secnvm.system.replacing import put_in_place, require_replaceable
 
@@ -26,7 +26,6 @@ _RESULTS = "runs"
 _DRAFT = ".draft-"
 _LEFT_BY_A_KILL = re.compile(re.escape(_DRAFT) + r"[0-9a-f]{16}(\.old)?")
 _LONGEST_MARKER = 1 << 15
-_NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 class Store:
@@ -154,15 +153,12 @@ def _require_ours(path: Path) -> None:
 
 def _lock(descriptor: int, folder: Path) -> None:
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with if_there_are_locks():
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         raise InputError(
             f"another sweep is using '{folder}': wait for it, or choose another output"
         ) from None
-    except OSError as error:
-        # Some clusters' file systems have no locks. Every write is still atomic there.
-        if error.errno not in _NO_LOCKS:
-            raise
 
 
 def _check_format(content: bytes, folder: Path) -> None:

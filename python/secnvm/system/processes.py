@@ -5,14 +5,17 @@ import os
 import signal
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
-from multiprocessing.connection import Pipe
+from contextlib import ExitStack, closing, suppress
+from functools import partial
+from multiprocessing.connection import Pipe, wait
 from typing import Generic, TypeVar, cast
 
 import psutil
 
-from secnvm.system.interrupts import SECONDS_TO_TIDY
+from secnvm.system.interrupts import SECONDS_TO_TIDY, termination_unwinds
+from secnvm.system.progress import use_row
 
 _PR_SET_PDEATHSIG = 1
 _PR_SET_CHILD_SUBREAPER = 36
@@ -75,6 +78,32 @@ def in_a_child(work: Callable[[], _Result]) -> _Result:
     """
     with closing(Child(work)) as child:
         return child.result()
+
+
+def side_by_side(works: Sequence[Callable[[], _Result]], at_once: int) -> list[_Result]:
+    """Their results, in order. The first to raise an error ends them all."""
+    if min(at_once, len(works)) <= 1:
+        return [work() for work in works]
+
+    def in_row(row: int, work: Callable[[], _Result]) -> _Result:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # This process tells it when to end.
+        use_row(row)
+        return work()
+
+    waiting, results = deque(enumerate(works)), {}
+    rows: dict[int, tuple[int, Child[_Result]]] = {}
+    with termination_unwinds(), ExitStack() as stack:
+        stack.callback(lambda: _end([child.process for _, child in rows.values()]))
+        while waiting or rows:
+            for row in (row for row in range(at_once) if waiting and row not in rows):
+                number, work = waiting.popleft()
+                rows[row] = number, Child(partial(in_row, row, work), if_orphaned=signal.SIGTERM)
+            ready = wait([child.connection for _, child in rows.values()])
+            for row, (number, child) in list(rows.items()):
+                if child.connection in ready:
+                    results[number] = child.result()
+                    rows.pop(row)[1].close()
+    return [results[number] for number in range(len(works))]
 
 
 def cause_of_death(status: int) -> str:

@@ -28,6 +28,14 @@ def working_partitions(graph: Graph) -> list[Partition]:
     return [partition for partition in partitions if partition[0] != "conductor"]
 
 
+def require_ranks(graph: Graph, ranks: int) -> None:
+    if not 1 <= ranks <= (most := len(working_partitions(graph))):
+        raise InputError(
+            f"ranks = {ranks}: the allowed range is 1 to {most}, "
+            "which is core_groups plus nvm.channels"
+        )
+
+
 def place_partitions(graph: Graph, places: int) -> dict[Partition, int]:
     """Deals them out in turn, so that every place gets its share of both kinds."""
     dealt = {partition: at % places for at, partition in enumerate(working_partitions(graph))}

@@ -26,6 +26,7 @@ from secnvm.topologies.topology import (
     expect_reads,
     feed_group,
     link_latency,
+    warm_graph,
 )
 
 
@@ -38,7 +39,7 @@ class SecureMemory:
     def __init__(
         self, config: Config, own: Config, fed: bool, outcome_file: str | os.PathLike[str]
     ) -> None:
-        graph = build_graph(config)
+        graph = warm_graph(config, "ariel") if fed else build_graph(config)
         below = with_a_controller_per_channel(graph, "ariel" if fed else "foreign", own)
         self.components = add_units(below, outcome_file)
         self.controllers = [

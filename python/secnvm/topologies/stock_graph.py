@@ -59,7 +59,7 @@ def control_latency(graph: Graph) -> str:
 
 def _controller(graph: Graph, name: str, cores: str, first_channel: int) -> Unit:
     config = {key: value for unit in graph.units for key, value in unit.settings.items()}
-    settings = {key: config[key] for key in sorted(_CONTROLLER_KEYS)}
+    settings = {key: config[key] for key in sorted(_CONTROLLER_KEYS & config.keys())}
     settings |= {"sst.cores": cores, "placement.channel": str(first_channel)}
     return Unit(name, "MemController", settings, ("channel", first_channel))
 

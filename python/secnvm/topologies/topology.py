@@ -11,7 +11,7 @@ import sst  # type: ignore[import-not-found]
 from secnvm.configuration.catalog import PARAMETERS
 from secnvm.configuration.config import Config, Settings, Traces, configure
 from secnvm.configuration.definitions import Machine, Named, Scheme
-from secnvm.configuration.model import ask
+from secnvm.configuration.model import ask, canonical
 from secnvm.configuration.presets import DEFAULT_MACHINE
 from secnvm.configuration.settings import chosen_keys
 from secnvm.errors import InputError, exit_on_bad_input, known_name, quoted
@@ -26,6 +26,10 @@ from secnvm.topologies.parts import Components, Parts, Place, Port
 from secnvm.topologies.saved_graph import load_graph, place_partitions
 from secnvm.topologies.stock_graph import control_latency, core_groups, with_a_controller_per_group
 from secnvm.topologies.stock_memory import add_stock_memory
+from secnvm.warming.lengths import lengths_of
+from secnvm.warming.stages import AUTO, KEYS_OF_THE_WARMUP
+from secnvm.warming.start import warm_start
+from secnvm.warming.walk import unseen
 
 guard_component_names()
 
@@ -43,12 +47,29 @@ def add_machine(
     with exit_on_bad_input():
         scheme, machine = Scheme.of(scheme), Machine.of(machine)
         config = configure(scheme, machine, workload, traces, settings)
-        graph = build_graph(config)
+        with sparing(input_files(config, scheme, machine)):
+            check_outputs(config, outcome_file)
+        graph = warm_graph(config, known_name("front end", frontend, FRONTENDS))
     with sparing(input_files(config, scheme, machine)):
         components = add_graph(graph, outcome_file, frontend)
     shaping = keys_that_shape_the_graph(config, known_name("front end", frontend, FRONTENDS))
     expect_reads(components, chosen_keys(settings) - shaping)
     return components
+
+
+def warm_graph(config: Config, frontend: str) -> Graph:
+    """Warms the machine here and now, and warns of what that leaves drifting."""
+    config = canonical(config)
+    if config["placements"] not in ("1", AUTO):
+        raise InputError("one run of sst has one placement of pages: vary seed, and not placements")
+    config |= lengths_of(config | {"placements": "1"}, unseen)
+    with warm_start(config, frontend, unseen, until_exit=True) as start:
+        for warning in start.warnings:
+            print(f"secnvm: warning: {warning}", file=sys.stderr)
+        for drift in start.drift:
+            if drift.change is not None:  # That a short warm-up is short is no news.
+                print(f"secnvm: warning: not steady: {drift.text}", file=sys.stderr)
+        return build_graph(config | start.settings)
 
 
 def add_graph(
@@ -118,7 +139,9 @@ def add_units(graph: Graph, outcome_file: str | os.PathLike[str]) -> Components:
 
 def expect_reads(components: Components, keys: set[str]) -> None:
     """Has the conductor warn of those that no unit reads."""
-    components["conductor"].addParam("sst.chosen_keys", " ".join(sorted(keys)))
+    components["conductor"].addParam(
+        "sst.chosen_keys", " ".join(sorted(keys - {*KEYS_OF_THE_WARMUP}))
+    )
 
 
 def feed_group(ariel: Any, group: Unit, control: Any, latency: str) -> list[Port]:

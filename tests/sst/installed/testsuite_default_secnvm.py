@@ -10,7 +10,13 @@ TOPOLOGY = """\
 from sst.secnvm import add_machine
 add_machine(**{arguments!r})
 """
-SMALL = {"workload.operations": 20, "workload.footprint": "512KiB", "pub.size": "4KiB"}
+SMALL = {
+    "workload.operations": 20,
+    "workload.warmup": 20,
+    "workload.prefill": 0,
+    "workload.footprint": "512KiB",
+    "pub.size": "4KiB",
+}
 
 
 class Secnvm(SSTTestCase):

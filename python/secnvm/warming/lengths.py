@@ -1,0 +1,103 @@
+"""Turns each length that is `auto` into a number. With those numbers, a run can be repeated."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from secnvm.configuration.config import Config, trace_files
+from secnvm.configuration.model import facts_of
+from secnvm.configuration.quantities import whole_number
+from secnvm.warming import ladder, long_traces
+from secnvm.warming.epochs import FREE_EPOCHS, free_epochs_needed, requests_per_epoch
+from secnvm.warming.placements import USUAL, placements_needed
+from secnvm.warming.places import lasting_store
+from secnvm.warming.search import length_until_steady
+from secnvm.warming.settling import Judgement
+from secnvm.warming.stages import AUTO, warmup_key
+from secnvm.warming.store import Store
+from secnvm.warming.walk import Progress, marks_of
+
+_OPERATIONS, _PLACEMENTS = "workload.operations", "placements"
+_SHARED = ("workload.warmup", "trace.warmup", _OPERATIONS, _PLACEMENTS)
+# Where no warm-up has shown what the workload does.
+_UNSEEN = {"trace.warmup": 0, _OPERATIONS: 10_000, _PLACEMENTS: 1, FREE_EPOCHS: 0}
+_SHORT_WARMUP = 5000  # Thoth §V-A.
+# So many requests give an interval of about 1%. A workload that makes few is not waited for.
+_MEASURED_REQUESTS, _MOST_MEASURED_ACCESSES = 300_000, 5 * 10**7
+_BATCHES = 20
+
+
+def open_keys(config: Config) -> list[str]:
+    """Those that lengths_of() gives."""
+    measured = [] if trace_files(config) else [_OPERATIONS]
+    keys = [warmup_key(config), *measured, _PLACEMENTS, FREE_EPOCHS]
+    return [key for key in keys if config[key] == AUTO]
+
+
+def needs_a_walk(config: Config) -> bool:
+    """Whether lengths_of() may take long."""
+    length = config[warmup_key(config)]
+    return length == AUTO or (_OPERATIONS in open_keys(config) and int(length) >= ladder.JUDGED)
+
+
+def lengths_of(config: Config, progress: Progress) -> Config:
+    """For one scheme by itself."""
+    found = dict(_UNSEEN)
+    if needs_a_walk(config) and (not trace_files(config) or long_traces.are_long(config)):
+        with lasting_store() as store:
+            found |= _by_walking(store, config, progress)
+    return {key: str(found[key]) for key in open_keys(config)}
+
+
+def short_lengths(config: Config) -> Config:
+    """For a run whose numbers are not the point, such as one that is crashed."""
+    operations = _UNSEEN[_OPERATIONS] if config[_OPERATIONS] == AUTO else int(config[_OPERATIONS])
+    found = _UNSEEN | {"workload.warmup": min(operations, _SHORT_WARMUP)}
+    return {key: str(found[key]) for key in open_keys(config)}
+
+
+def shared(lengths: Sequence[Config], keys: Collection[str] = _SHARED) -> list[Config]:
+    """Runs that are compared do the same work: the most that any of them needs."""
+    longest = {
+        key: str(max((int(each.get(key, 0)) for each in lengths), default=0)) for key in keys
+    }
+    return [{key: longest.get(key, value) for key, value in own.items()} for own in lengths]
+
+
+def _by_walking(store: Store, config: Config, progress: Progress) -> dict[str, int]:
+    def judged(free_epochs: int) -> tuple[int, Judgement]:
+        own = config | {FREE_EPOCHS: str(free_epochs)}
+        length = length_until_steady(store, own, progress) if is_open else int(config[key])
+        return free_epochs, Judgement(own, marks_of(store, own, length, progress))
+
+    key = warmup_key(config)
+    is_open, memoizes = config[key] == AUTO, facts_of(config).memoizes
+    if config[FREE_EPOCHS] != AUTO:
+        free, judgement = judged(int(config[FREE_EPOCHS]))
+    else:
+        free, judgement = judged(free_epochs_needed(config) if is_open and memoizes else 0)
+        if free and not judgement.has_had_its_epochs:  # It must not be measured without a budget.
+            free, judgement = judged(0)
+    found = {key: judgement.length, FREE_EPOCHS: free}
+    if is_open and config[_PLACEMENTS] == AUTO:
+        found[_PLACEMENTS] = placements_needed(config)
+    if _OPERATIONS in open_keys(config):
+        placements = found.get(_PLACEMENTS) or whole_number(config, _PLACEMENTS)
+        found[_OPERATIONS] = _measured(config, judgement, placements)
+    return found
+
+
+def _measured(config: Config, judgement: Judgement, placements: int) -> int:
+    """Runs that are made one by one should get the same number, so that their times compare.
+
+    So it follows from a part of the warm-up that no scheme changes, and is rounded coarsely.
+    """
+    requests = _MEASURED_REQUESTS
+    if judgement.has_had_its_epochs:  # RMCC spends its budget early in each epoch.
+        grain = placements * requests_per_epoch(config)
+        requests = grain * math.ceil(requests / grain)
+    else:
+        judgement = judgement.when_cpu_caches_filled()
+    operations, unit = judgement.operations_for(requests, _MOST_MEASURED_ACCESSES), USUAL * _BATCHES
+    if not judgement.has_had_its_epochs:
+        unit <<= max(int(operations / unit).bit_length() - 3, 0)
+    return unit * math.ceil(operations / unit)

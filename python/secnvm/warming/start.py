@@ -1,0 +1,101 @@
+"""The state that a run starts from, once its lengths are numbers."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+
+from secnvm.configuration.config import Config
+from secnvm.configuration.model import ask
+from secnvm.configuration.quantities import whole_number
+from secnvm.running.drift import Drift
+from secnvm.warming import ladder
+from secnvm.warming.places import lasting_store, passing_store
+from secnvm.warming.settling import (
+    TOO_SHORT,
+    Judgement,
+    Mark,
+    Span,
+    cpu_cache_bytes,
+    misses_to_fill,
+)
+from secnvm.warming.stages import front_end_stage, walk_stage, warmup_key
+from secnvm.warming.store import Entry, Store
+from secnvm.warming.walk import Progress, marks_in, marks_of, walking
+
+WARM_STATE = "boot.warm_state"
+_COLD = Drift("warm-up", None, "there is no warm-up, so the caches start cold")
+_QUICK_OPERATIONS = 20_000  # Of all cores.
+
+
+@dataclass(frozen=True)
+class Start:
+    settings: Config  # For every unit.
+    drift: list[Drift]
+    warnings: list[str]
+
+
+@contextmanager
+def warm_start(
+    config: Config, frontend: str, progress: Progress, until_exit: bool = False
+) -> Iterator[Start]:
+    """With `until_exit`, the state stays for as long as this process does."""
+    length = whole_number(config, warmup_key(config))
+    fills = ask("warming.fills", settings=front_end_stage(config).settings)
+    to_empty_caches = frontend == "ariel"
+    functional = config["warmup.mode"] == "functional"
+    if length < ladder.JUDGED and not fills and not (length and functional and not to_empty_caches):
+        yield Start({}, [TOO_SHORT if length else _COLD], [])
+        return
+
+    quick = not fills and length * whole_number(config, "cores") <= _QUICK_OPERATIONS
+    with (
+        passing_store() if quick and not until_exit else lasting_store() as store,
+        ExitStack() as stack,
+    ):
+        marks, walked = None, length
+        if to_empty_caches or not functional:
+            marks = marks_of(store, config, length, progress)
+            walked = _before_caches_fill(config, marks) if functional else ladder.FILL
+        settings = {}
+        if walked or fills:
+            how = to_empty_caches, bool(config["engine.boundary_log"])
+            entry = _handed_over(store, config, walked, how, progress, stack)
+            marks, settings = marks or marks_in(entry), {WARM_STATE: str(entry.folder)}
+            if until_exit:
+                entry.hold_until_exit()
+        if marks and length:
+            judgement = Judgement(config, marks)
+            yield Start(settings, judgement.drift(), judgement.remarks())
+        else:
+            yield Start(settings, [_COLD], [])
+
+
+def _handed_over(
+    store: Store,
+    config: Config,
+    length: int,
+    how: tuple[bool, bool],
+    progress: Progress,
+    stack: ExitStack,
+) -> Entry:
+    def make(draft: Entry) -> None:
+        with walking(store, config, progress) as walk:
+            walk.go_to(length)
+            walk.hand_over(draft, *how)
+
+    return store.obtain(walk_stage(config).name("start", length, how), make, stack)
+
+
+def _before_caches_fill(config: Config, marks: list[Mark]) -> int:
+    """Stock caches start empty, so they get the end of the warm-up in detail.
+
+    That is as much as fills them, or as brought in most of a working set that does not.
+    """
+    reads = [Span(mark, marks[-1]).count("requests.reads") for mark in marks]
+    full = misses_to_fill(config, cpu_cache_bytes(config))
+    if reads[0] >= full:
+        return max(mark.operations for mark, left in zip(marks, reads, strict=True) if left >= full)
+    taken = min(
+        m.operations for m, left in zip(marks, reads, strict=True) if left <= reads[0] / 100
+    )
+    return max(m.operations for m in marks if m.operations <= marks[-1].operations - taken)

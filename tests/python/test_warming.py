@@ -1,0 +1,97 @@
+"""A functional warm-up leaves the machine as a detailed one would."""
+
+from statistics import fmean
+
+import pytest
+
+import secnvm
+from secnvm.running.plan import make_plan
+from secnvm.warming.comparison import compare_with_detail
+from support import KINDS, SCHEMES, SMALL_MACHINE
+from test_random_machines import random_case
+
+# Every cache evicts, counters overflow, the PUB turns over and epochs pass.
+STRAINED = SMALL_MACHINE | {f"{kind}_cache.size": "1KiB" for kind in ("counter", "mac", "tree")}
+STRAINED |= {"counters.minor_bits": 3, "pub.size": "8KiB", "cores": 2, "workload.prefill": "8KiB"}
+STRAINED |= {"memo.epoch": 500, "memo.budget": "50%", "memo.new_group_reads": 4}
+AGED = {"workload": "random", "counters.age": 1000, "block_bytes": 64}
+
+
+def compared(scheme, machine, settings, operations):
+    return compare_with_detail(make_plan(scheme, machine, None, (), settings).config, operations)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize(("settings", "operations"), [({}, 60), (AGED, 600)], ids=["btree", "aged"])
+def test_the_walk_equals_the_detailed_controller(scheme, settings, operations):
+    requests, difference = compared(scheme, "thoth", STRAINED | settings, operations)
+    assert (requests > 500, difference) == (True, "")
+
+
+@pytest.mark.parametrize("number", range(1000, 1030))
+def test_the_walk_equals_it_in_a_random_mix(number):
+    case = random_case(number)
+    assert compared(*case, 100)[1] == "", case
+
+
+@pytest.mark.parametrize(
+    ("scheme", "workload", "changes"),
+    [
+        # A page that is re-encrypted at once leaves this small PUB with too few counter writes.
+        ("thoth", "btree", {"pub.size": "32KiB"}),
+        ("anubis", "hashmap", {"nvm.channels": 2, "core_groups": 2}),
+        ("plp-o3", "standin-gcc", {"core.persistency": "epoch", "workload.hot_set": "64KiB"}),
+        ("scue", "queue", {}),
+        ("secpm", "array", {}),
+        ("rmcc", "random", {"counters.age": 1000, "block_bytes": 64, "memo.epoch": 1000}),
+    ],
+)
+def test_it_is_within_a_percent_of_a_detailed_warm_up(scheme, workload, changes):
+    # A detailed warm-up leaves writes in the queue, which a shorter measurement would notice.
+    warmup, operations = {"random": (3000, 3000), "standin-gcc": (60, 60)}.get(
+        workload, (500, 1500)
+    )
+    settings = SMALL_MACHINE | {
+        "cores": 2,
+        "workload.warmup": warmup,
+        "workload.operations": operations,
+    }
+
+    def means(mode):
+        runs = [
+            secnvm.run(
+                scheme,
+                workload=workload,
+                settings=settings | changes | {"warmup.mode": mode, "seed": seed},
+            )
+            for seed in range(1, 6)
+        ]
+        assert [(run["failure"], run["warmup"]["mode"]) for run in runs] == [(None, mode)] * 5
+        return {name: fmean(run["stats"][name] for run in runs) for name in runs[0]["stats"]}
+
+    walked, detailed = means("functional"), means("detailed")
+    assert walked["time_ns"] == pytest.approx(detailed["time_ns"], rel=0.01)
+    for name in (f"nvm.writes.{kind}" for kind in KINDS):
+        assert abs(walked[name] - detailed[name]) <= 0.015 * detailed["nvm.writes.total"], name
+
+
+WARM = STRAINED | {"warmup.mode": "functional", "workload.warmup": 300, "workload.operations": 10}
+WARM |= {"nvm.channels": 2, "core_groups": 2}
+
+
+@pytest.mark.parametrize("scheme", ["thoth", "osiris", "scue-star", "amnt"])
+def test_a_crash_after_the_hand_over_is_recovered_from(scheme):
+    found = secnvm.crash(scheme, workload="btree", settings=WARM, points=25)
+    assert found["run"]["warmup"] == {"mode": "functional", "operations": 300}
+    assert (found["points"], found["first_failure"]) == (25, None)
+
+
+def test_a_scheme_that_cannot_recover_has_lost_what_the_warm_up_left_on_chip():
+    assert secnvm.crash("write-back", settings=WARM, at=0, anywhere=True)["failures"] == 1
+
+
+@pytest.mark.parametrize("scheme", ["thoth", "rmcc"])
+def test_attacks_after_the_hand_over_are_caught(scheme):
+    found = secnvm.attack(scheme, workload="hashmap", settings=WARM, tries=1)
+    assert sum(row["detected"] for row in found["attacks"]) > 0
+    assert (found["missed"], found["failures"], found["leak"]) == (0, 0, None)
