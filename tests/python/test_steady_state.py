@@ -65,7 +65,7 @@ def test_a_structure_that_grows_is_not_waited_for_and_keeps_its_room():
 
 
 def test_counters_that_overflow_often_are_aged_first():
-    """Morphable counters overflow after some writes to each block, and rates are level until then."""
+    """Morphable counters overflow after some writes to each block. Until then rates are level."""
     settings = OPEN | {"workload.footprint": "5MiB", "workload.operations": 100}
     early = secnvm.run(
         "morphable", workload="random", settings=settings | {"workload.warmup": 57_344}

@@ -128,7 +128,8 @@ def test_processes_that_start_together_agree(store):
 
 def test_a_process_that_is_suspended_is_not_waited_for(store, monkeypatch):
     stats(seed=2)
-    hold = "import fcntl, sys; fcntl.lockf(f := open(sys.argv[1], 'w'), fcntl.LOCK_EX); print(); input()"
+    hold = "import fcntl, sys; fcntl.lockf(f := open(sys.argv[1], 'w'), fcntl.LOCK_EX)"
+    hold += "; print(); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-uc", hold, store / "turns"], **pipes) as holder:
         holder.stdout.readline()

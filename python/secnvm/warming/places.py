@@ -51,8 +51,8 @@ def _used(root: Path, most_bytes: int) -> Iterator[Store]:
 
 
 def _chosen_root() -> Path | None:
-    chosen = os.environ.get(FOLDER)
-    return Path(os.path.expanduser(chosen), "warm-states").absolute() if chosen else None
+    chosen = os.path.expanduser(os.environ.get(FOLDER, ""))  # noqa: PTH111 (Path's may raise.)
+    return Path(chosen, "warm-states").absolute() if chosen else None
 
 
 def _usual_root() -> Path:

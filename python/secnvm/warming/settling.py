@@ -167,11 +167,13 @@ class Judgement:
             and self._pub_turnovers < 1
         ):
             remarks.append(
-                f"the PUB has turned over {self._pub_turnovers:.2g} times, since the workload hardly uses it"
+                f"the PUB has turned over {self._pub_turnovers:.2g} times, "
+                "since the workload hardly uses it"
             )
         if self.has_had_its_epochs and free:
             remarks.append(
-                f"{free} epochs with no budget stand in for the table's ageing, which can flatter its hit rate"
+                f"{free} epochs with no budget stand in for the table's ageing, "
+                "which can flatter its hit rate"
             )
         return remarks
 
@@ -224,7 +226,8 @@ class Judgement:
         if not (distance := ask("warming.overflows", settings=self._config)):
             return None
         needed = _OVERFLOWS_OF_A_PAGE * distance * self.last.end.counts["pages_written"]
-        text = f"the counters have had {self._whole.count('requests.writes') / needed:.0%} of the writes that age them"
+        share = self._whole.count("requests.writes") / needed
+        text = f"the counters have had {share:.0%} of the writes that age them"
         return self._gate("counters", text, ["requests.writes"], needed)
 
     def _memo_gate(self) -> Gate | None:
