@@ -77,7 +77,8 @@ TEST(Persistency, CoversTheStackOnlyIfAskedTo) {
 
 TEST(Persistency, SurvivesACheckpointAndKeepsEveryValue) {
   for (Settings settings : {tiny_caches(strict), tiny_caches(epochs_of("5"))}) {
-    settings.insert({{"workload.operations", "20"}, {"fake.jitter", "300ns"}});
+    settings.insert(
+        {{"workload.operations", "20"}, {"workload.prefill", "1KiB"}, {"fake.jitter", "300ns"}});
     const Result result = run(settings);
     EXPECT_EQ(result["core.wrong_values"], 0);
     EXPECT_GT(result["core.epochs"], 0);
