@@ -41,10 +41,23 @@ def test_the_pub_has_turned_over_twice():
     assert stats["pub.blocks_appended_in_warmup"] >= 2 * stats["pub.blocks_per_turnover"]
 
 
+# Every MAC block stays dirty on chip, until a PUB has it written.
+OUT_OF_REACH = OPEN | {"pub.size": "16GiB", "mac_cache.size": "1MiB"}
+
+
 def test_a_gate_that_is_out_of_reach_is_reported_and_not_waited_for():
-    result = secnvm.run("thoth", workload="queue", settings=OPEN | {"pub.size": "16GiB"})
+    result = secnvm.run("thoth", workload="queue", settings=OUT_OF_REACH)
     assert (result["steady"], causes(result)) == (False, {"PUB"})
     assert result["stats"]["pub.turnovers"] < 0.001
+
+
+def test_a_pub_out_of_reach_is_no_drift_if_a_small_one_writes_no_more():
+    """A stream has left a block for good before its entries leave even a small PUB."""
+    settings = OPEN | {"workload.store_share": "100%", "workload.flush": False}
+    settings |= {"workload.footprint": "64MiB", "warmup.max_operations": 2_000_000}
+    result = secnvm.run("thoth", workload="stream", settings=settings | {"pub.size": "64MiB"})
+    assert "PUB" not in causes(result)
+    assert any("a smaller one that does turn over" in each for each in result["warnings"])
 
 
 def test_a_warm_up_ends_at_its_cap():
@@ -102,7 +115,7 @@ def test_a_cache_that_has_not_filled_is_named():
 
 
 def test_the_table_marks_a_number_that_is_not_steady():
-    options = (f"--set={key}={value}" for key, value in (OPEN | {"pub.size": "16GiB"}).items())
+    options = (f"--set={key}={value}" for key, value in (OUT_OF_REACH).items())
     text = command("run", "--scheme=thoth", "--workload=queue", *options).stdout
     assert "the PUB has turned over" in " ".join(text.split())
 

@@ -164,10 +164,10 @@ class Judgement:
             self.is_long_enough
             and facts.has_pub
             and self._hardly_uses_the_pub
-            and self._pub_turnovers < 1
+            and self.pub_turnovers < 1
         ):
             remarks.append(
-                f"the PUB has turned over {self._pub_turnovers:.2g} times, "
+                f"the PUB has turned over {self.pub_turnovers:.2g} times, "
                 "since the workload hardly uses it"
             )
         if self.has_had_its_epochs and free:
@@ -178,7 +178,7 @@ class Judgement:
         return remarks
 
     @property
-    def _pub_turnovers(self) -> float:
+    def pub_turnovers(self) -> float:
         return self._whole.count("pub_turnovers")
 
     @property
@@ -210,10 +210,8 @@ class Judgement:
     def _pub_gate(self) -> Gate | None:
         if self._hardly_uses_the_pub:
             return None
-        text = (
-            f"the PUB has turned over {self._pub_turnovers:.2g} times, and needs {_PUB_TURNOVERS}"
-        )
-        gate = self._gate("PUB", text, ["pub_turnovers"], _PUB_TURNOVERS)
+        text = f"the PUB has turned over {self.pub_turnovers:.2g} times, and needs {_PUB_TURNOVERS}"
+        gate = self._gate(PUB, text, ["pub_turnovers"], _PUB_TURNOVERS)
         is_wanted = self._config["pub.prefilled"] == "true"
         return gate._replace(opens_at=math.inf) if gate and not is_wanted else gate
 
@@ -250,6 +248,7 @@ class Judgement:
         return count <= _NEGLIGIBLE * self.last.weight
 
 
+PUB = "PUB"
 TOO_SHORT = Drift("warm-up", None, "the warm-up is too short to show a steady state")
 
 

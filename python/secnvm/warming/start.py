@@ -10,7 +10,9 @@ from secnvm.configuration.quantities import whole_number
 from secnvm.running.drift import Drift
 from secnvm.warming import ladder
 from secnvm.warming.places import lasting_store, passing_store
+from secnvm.warming.pub_bracket import pub_would_not_matter
 from secnvm.warming.settling import (
+    PUB,
     TOO_SHORT,
     Judgement,
     Mark,
@@ -64,10 +66,22 @@ def warm_start(
             if until_exit:
                 entry.hold_until_exit()
         if marks and length:
-            judgement = Judgement(config, marks)
-            yield Start(settings, judgement.drift(), judgement.remarks())
+            yield Start(settings, *_left_over(store, config, Judgement(config, marks), progress))
         else:
             yield Start(settings, [_COLD], [])
+
+
+def _left_over(
+    store: Store, config: Config, judgement: Judgement, progress: Progress
+) -> tuple[list[Drift], list[str]]:
+    """The drift and the warnings."""
+    drift, warnings = judgement.drift(), judgement.remarks()
+    if [each.what for each in drift] == [PUB] and pub_would_not_matter(
+        store, config, judgement, progress
+    ):
+        text = "a smaller one that does turn over writes as much, but is also read"
+        return [], [*warnings, f"{drift[0].text}; {text}"]
+    return drift, warnings
 
 
 def _handed_over(
