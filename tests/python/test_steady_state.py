@@ -46,7 +46,7 @@ OUT_OF_REACH = OPEN | {"pub.size": "16GiB", "mac_cache.size": "1MiB"}
 
 
 def test_a_gate_that_is_out_of_reach_is_reported_and_not_waited_for():
-    result = secnvm.run("thoth", workload="queue", settings=OUT_OF_REACH)
+    result = secnvm.run("thoth", workload="random", settings=OUT_OF_REACH)
     assert (result["steady"], causes(result)) == (False, {"PUB"})
     assert result["stats"]["pub.turnovers"] < 0.001
 
@@ -116,7 +116,7 @@ def test_a_cache_that_has_not_filled_is_named():
 
 def test_the_table_marks_a_number_that_is_not_steady():
     options = (f"--set={key}={value}" for key, value in (OUT_OF_REACH).items())
-    text = command("run", "--scheme=thoth", "--workload=queue", *options).stdout
+    text = command("run", "--scheme=thoth", "--workload=random", *options).stdout
     assert "the PUB has turned over" in " ".join(text.split())
 
 
