@@ -147,7 +147,7 @@ inline const CountOrAuto warmup_cap{
     "4096",
     "1000000000000",
     always<0>,
-    "The longest automatic warm-up, for each core. With auto, what takes about a minute."};
+    "The longest automatic warm-up, for each core. With auto, some minutes of work."};
 inline const CountOrAuto placements{
     graph_section,
     "placements",

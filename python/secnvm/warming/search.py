@@ -12,7 +12,7 @@ from secnvm.warming.store import Entry, Store
 from secnvm.warming.walk import Progress, Walk, walking
 
 _CAP = "warmup.max_operations"
-# Either takes a minute or two. Without a cap of the user's, a warm-up ends before both.
+# Either takes some minutes. Without a cap of the user's, a warm-up ends before both.
 _MOST_REQUESTS, _MOST_ACCESSES = 10**8, 2 * 10**9
 _TOP = 1 << 40
 _SECONDS_BETWEEN_SAVES = 60  # An interrupted warm-up goes on from the last.
