@@ -5,7 +5,7 @@ import json
 import pytest
 
 import secnvm
-from support import command, refusal
+from support import as_options, command, refusal
 
 WITH_A_TREE = [
     scheme["name"]
@@ -67,7 +67,7 @@ def test_a_mac_without_a_tree_misses_only_the_replay_of_a_consistent_set():
 
 
 def test_the_exit_status_says_whether_one_was_missed(trace):
-    options = [f"--set={key}={value}" for key, value in SMALL.items()]
+    options = as_options(SMALL)
     caught = command("attack", "--scheme=thoth", *options, "--tries=1")
     assert caught.returncode == 0
     assert "\n0 of " in caught.stdout

@@ -3,7 +3,7 @@
 import pytest
 
 import secnvm
-from support import KINDS, command, lengths
+from support import KINDS, as_options, command, lengths
 
 # One core's 300 transactions overflow the commit record's 7-bit minor twice.
 OVERFLOWING = {"cores": 1, **lengths(300), "workload.warmup": 0}
@@ -61,7 +61,7 @@ def test_the_queues_merge_rate_is_the_programs():
 
 
 def test_they_are_shown_and_drawn_apart(tmp_path):
-    words = [f"--set={key}={value}" for key, value in OVERFLOWING.items()]
+    words = as_options(OVERFLOWING)
     words += ["--scheme=insecure", "--scheme=encrypted", "--workload=atomic", f"--plots={tmp_path}"]
     assert " re-enc " in command("compare", *words).stdout
     assert "re-encrypted" in (tmp_path / "writes-by-kind.svg").read_text()

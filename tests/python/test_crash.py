@@ -6,12 +6,12 @@ import shlex
 import pytest
 
 import secnvm
-from support import ENGINES, TRANSACTIONS, command, document, refusal
+from support import ENGINES, TRANSACTIONS, as_options, command, document, refusal
 
 CONTRACTS = {scheme["name"]: scheme["contract"] for scheme in secnvm.schemes()["schemes"]}
 RECOVERABLE = ["anubis", "anubis-ecc", "thoth", "thoth-wtbc", "osiris", "triad"]
 BRIEF = {"workload.operations": 4, "workload.footprint": "256KiB"}
-BRIEF_OPTIONS = [f"--set={key}={value}" for key, value in BRIEF.items()]
+BRIEF_OPTIONS = as_options(BRIEF)
 
 
 def strained(block_bytes):

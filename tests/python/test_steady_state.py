@@ -5,7 +5,7 @@ import random
 import pytest
 
 import secnvm
-from support import SMALL_MACHINE, TRANSACTIONS, command, without_host
+from support import SMALL_MACHINE, TRANSACTIONS, as_options, command, without_host
 
 MEASURED = {"workload.operations": 1200, "placements": 1}
 OPEN = SMALL_MACHINE | MEASURED | {"cores": 2}
@@ -115,7 +115,7 @@ def test_a_cache_that_has_not_filled_is_named():
 
 
 def test_the_table_marks_a_number_that_is_not_steady():
-    options = (f"--set={key}={value}" for key, value in (OUT_OF_REACH).items())
+    options = as_options(OUT_OF_REACH)
     text = command("run", "--scheme=thoth", "--workload=random", *options).stdout
     assert "the PUB has turned over" in " ".join(text.split())
 

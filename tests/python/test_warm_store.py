@@ -9,11 +9,11 @@ import pytest
 
 import secnvm
 from secnvm.warming import places
-from support import COMMAND, SMALL_MACHINE, refusal
+from support import COMMAND, SMALL_MACHINE, as_options, refusal
 
 RUN = SMALL_MACHINE | {"cores": 2, "workload.warmup": 3000, "workload.operations": 40}
 RUN |= {"workload.prefill": "64KiB"}
-OPTIONS = [f"--set={key}={value}" for key, value in RUN.items()]
+OPTIONS = as_options(RUN)
 
 
 @pytest.fixture(autouse=True)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from secnvm import _native
 from secnvm.configuration.config import Config
 from secnvm.configuration.quantities import whole_number
 from secnvm.errors import InputError
-from secnvm.graph import OWN_DEVICES, Graph, add_channel, add_conductor, build_graph, nvm_timing
+from secnvm.graph import OWN_DEVICES, Graph, add_channel, add_conductor, nvm_timing
 from secnvm.running.engine import Engine, run_embedded
 from secnvm.running.execution import execute
 from secnvm.running.outcome import Outcome
@@ -98,7 +98,7 @@ def record(plan: Plan, engine: Engine) -> Iterator[Recording]:
             if Path(path).exists() and not Path(path).is_file():
                 raise InputError(f"{key} must name a regular file, since it is read again")
         config = plan.config | files
-        recorded = replace(plan, config=config, graph=build_graph(config))
+        recorded = plan.with_config(config)
         result = execute(recorded, engine)
         result["config"] |= {key: plan.config[key] for key in RECORD_KEYS}
         start = stack.enter_context(warm_start(config, engine.frontend, unseen))

@@ -4,14 +4,12 @@ A machine of a paper's size evicts nothing in a run that is short enough to cras
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from secnvm.checks.recording import shortened
 from secnvm.configuration.catalog import STRAINED
 from secnvm.configuration.config import Config
 from secnvm.configuration.model import canonical, facts_of
 from secnvm.configuration.quantities import whole_number
-from secnvm.graph import build_graph
 from secnvm.running.engine import Engine
 from secnvm.running.execution import execute
 from secnvm.running.plan import RECORD_KEYS, Plan
@@ -65,8 +63,7 @@ def strain(plan: Plan, chosen_keys: set[str], engine: Engine) -> Config:
 
 
 def changed(plan: Plan, changes: Config) -> Plan:
-    config = canonical(plan.config | changes)
-    return replace(plan, config=config, graph=build_graph(config))
+    return plan.with_config(canonical(plan.config | changes))
 
 
 def _candidates(plan: Plan, kept: set[str]) -> Iterator[Config]:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from secnvm.configuration.config import Config
 from secnvm.errors import InputError
-from secnvm.graph import build_graph
 from secnvm.running.drift import Drift
 from secnvm.running.engine import Engine
 from secnvm.running.outcome import Outcome
@@ -66,8 +65,7 @@ def _simulated(plan: Plan, engine: Engine, label: str) -> tuple[Outcome, int, li
 
 def _without_files(plan: Plan) -> Plan:
     """A journal, a log or a timeline is that of the first placement."""
-    config = plan.config | dict.fromkeys(RECORD_KEYS, "")
-    return replace(plan, config=config, graph=build_graph(config))
+    return plan.with_config(plan.config | dict.fromkeys(RECORD_KEYS, ""))
 
 
 @contextmanager

@@ -51,6 +51,10 @@ class Plan:
     def label(self) -> str:
         return f"{self.scheme} on {self.workload or 'the trace'}"
 
+    def with_config(self, config: Config) -> "Plan":
+        """Its graph is built anew."""
+        return replace(self, config=config, graph=build_graph(config))
+
     def with_values(self, values: Config) -> "Plan":
         """For keys that do not change the graph's shape."""
         config = self.config | {key: values[key] for key in values.keys() & self.config.keys()}

@@ -2,14 +2,13 @@
 
 import inspect
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import secnvm
 from secnvm.checks.attacks import require_tries
 from secnvm.checks.crashes import Exploration
 from secnvm.configuration.config import Config
 from secnvm.errors import InputError, known_name, quoted
-from secnvm.graph import build_graph
 from secnvm.running.engine import Engine
 from secnvm.running.execution import own_lengths
 from secnvm.running.plan import Plan
@@ -67,8 +66,7 @@ class Job:
         return self.base.config | self.changes
 
     def plan(self) -> Plan:
-        config = self.config
-        return replace(self.base, config=config, graph=build_graph(config))
+        return self.base.with_config(self.config)
 
     def perform(self) -> Document:
         if self.work == LENGTHS:

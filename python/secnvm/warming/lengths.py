@@ -64,19 +64,21 @@ def shared(lengths: Sequence[Config], keys: Collection[str] = _SHARED) -> list[C
 
 
 def _by_walking(store: Store, config: Config, progress: Progress) -> dict[str, int]:
-    def judged(free_epochs: int) -> tuple[int, Judgement]:
+    def judged(free_epochs: int) -> Judgement:
         own = config | {FREE_EPOCHS: str(free_epochs)}
         length = length_until_steady(store, own, progress) if is_open else int(config[key])
-        return free_epochs, Judgement(own, marks_of(store, own, length, progress))
+        return Judgement(own, marks_of(store, own, length, progress))
 
     key = warmup_key(config)
     is_open, memoizes = config[key] == AUTO, facts_of(config).memoizes
     if config[FREE_EPOCHS] != AUTO:
-        free, judgement = judged(int(config[FREE_EPOCHS]))
+        free = int(config[FREE_EPOCHS])
+        judgement = judged(free)
     else:
-        free, judgement = judged(free_epochs_needed(config) if is_open and memoizes else 0)
+        free = free_epochs_needed(config) if is_open and memoizes else 0
+        judgement = judged(free)
         if free and not judgement.has_had_its_epochs:  # It must not be measured without a budget.
-            free, judgement = judged(0)
+            free, judgement = 0, judged(0)
     found = {key: judgement.length, FREE_EPOCHS: free}
     if is_open and config[_PLACEMENTS] == AUTO:
         found[_PLACEMENTS] = placements_needed(config)
@@ -91,13 +93,13 @@ def _measured(config: Config, judgement: Judgement, placements: int) -> int:
 
     So it follows from a part of the warm-up that no scheme changes, and is rounded coarsely.
     """
-    requests = _MEASURED_REQUESTS
+    unit = USUAL * _BATCHES
     if judgement.has_had_its_epochs:  # RMCC spends its budget early in each epoch.
         grain = placements * requests_per_epoch(config)
-        requests = grain * math.ceil(requests / grain)
+        requests = grain * math.ceil(_MEASURED_REQUESTS / grain)
+        operations = judgement.operations_for(requests, _MOST_MEASURED_ACCESSES)
     else:
-        judgement = judgement.when_cpu_caches_filled()
-    operations, unit = judgement.operations_for(requests, _MOST_MEASURED_ACCESSES), USUAL * _BATCHES
-    if not judgement.has_had_its_epochs:
+        filled = judgement.when_cpu_caches_filled()
+        operations = filled.operations_for(_MEASURED_REQUESTS, _MOST_MEASURED_ACCESSES)
         unit <<= max(int(operations / unit).bit_length() - 3, 0)
     return unit * math.ceil(operations / unit)
