@@ -177,6 +177,6 @@ def _warnings(recording: Recording, commits: int) -> list[str]:
     if stats["pub.blocks_per_turnover"] and stats["pub.turnovers"] < 1:
         return [
             "the configured PUB has not turned over, so recovery is billed the most that an entry "
-            "can cost for each that it started with"
+            "can cost for each that is missing"
         ]
     return []
