@@ -2,7 +2,7 @@
 
     sst --add-lib-path=python/secnvm experiments/ariel.py
 
-docs/ariel.md has the rest.
+docs/sst.md has the rest.
 """
 
 import sst

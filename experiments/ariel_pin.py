@@ -3,7 +3,7 @@
     cc -O2 -Iinclude experiments/append_log.c -o append_log
     sst --add-lib-path=python/secnvm experiments/ariel_pin.py -- ./append_log
 
-secnvm has not been run with Pin. docs/ariel.md says what was tested, and gives the limits.
+secnvm has not been run with Pin. docs/sst.md says what was tested, and gives the limits.
 """
 
 import sys

@@ -1,6 +1,6 @@
 // Plays seeded streams of writes into one block of counters, and prints how often it overflows.
 // Given a folder, it also writes the streams there, for another simulator to play: one byte for
-// each write, the index of its counter. See docs/counters.md.
+// each write, the index of its counter. See docs/concepts.md.
 //
 //   counter_overflows [FOLDER] [KEY=VALUE]...
 #include <algorithm>

@@ -1,5 +1,6 @@
 // Plays synthetic traces into the DDR4 device alone, and prints latency, bandwidth and energy.
-// Given a folder, it also writes the traces there, for another simulator to play. See docs/ddr4.md.
+// Given a folder, it also writes the traces there, for another simulator to play. See
+// docs/architecture.md.
 //
 //   ddr4_traces [FOLDER] [KEY=VALUE]...
 #include <array>

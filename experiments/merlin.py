@@ -3,7 +3,7 @@
     sst --add-lib-path=python/secnvm experiments/merlin.py
     mpirun -n 2 sst --add-lib-path=python/secnvm experiments/merlin.py
 
-docs/memhierarchy.md has the rest.
+docs/sst.md has the rest.
 """
 
 import sst

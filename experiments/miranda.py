@@ -2,7 +2,7 @@
 
     sst --add-lib-path=python/secnvm experiments/miranda.py
 
-Miranda has no flush and stores no data, and the run warns of both. See docs/memhierarchy.md.
+Miranda has no flush and stores no data, and the run warns of both. See docs/sst.md.
 """
 
 import sst

@@ -1,6 +1,6 @@
 // Plays synthetic traces into the write-pending queue and the PCM device alone, and prints
 // bandwidth, read latency, row hits and energy. Given a folder, it also writes the traces there,
-// for NVMain to play. See docs/memory.md.
+// for NVMain to play. See docs/concepts.md.
 //
 //   pcm_traces [FOLDER] [KEY=VALUE]...
 #include <cstdio>

@@ -3,7 +3,7 @@
     python3 -c 'for n in range(4000): print(n, "RW"[n % 2], n * 64, 8)' > trace.txt
     sst --add-lib-path=python/secnvm experiments/prospero.py -- trace.txt
 
-Each line is a cycle, R or W, an address and a size. See docs/memhierarchy.md.
+Each line is a cycle, R or W, an address and a size. See docs/sst.md.
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Times one MPI rank against two as the machine grows, and estimates what more ranks would give.
 
-It needs two idle cores. docs/ranks.md explains the columns and the estimate.
+It needs two idle cores. docs/sst.md explains the columns and the estimate.
 """
 
 import argparse

@@ -2,7 +2,7 @@
 
     sst --add-lib-path=python/secnvm experiments/stock_memory.py
 
-docs/stock-memory.md has the rest.
+docs/sst.md has the rest.
 """
 
 import sst

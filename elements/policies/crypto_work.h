@@ -1,5 +1,5 @@
 // The cryptography that a piece of work takes in hardware, and its energy. The defaults are those
-// of SecureLoop's fully pipelined AES-GCM engine (docs/energy.md).
+// of SecureLoop's fully pipelined AES-GCM engine (docs/studies.md).
 #pragma once
 
 #include "energy/parts.h"

@@ -1,4 +1,4 @@
-// Where the energy of the controllers and their memories goes (docs/energy.md).
+// Where the energy of the controllers and their memories goes (docs/studies.md).
 //
 // Whoever does a piece of work adds its femtojoules to a part. What is drawn all the time is
 // reported once, in microwatts, since only the whole machine knows how long the run was.

@@ -1,5 +1,5 @@
 // What crossed one controller's edge, in plaintext and in order. It is all that the crash
-// explorer's oracle knows, whatever the front end. docs/recovery.md gives the format.
+// explorer's oracle knows, whatever the front end. docs/crashes.md gives the format.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,5 @@
 // A channel's journal: its settings, then every commit in order. Any prefix of it is the durable
-// state at some instant. docs/recovery.md gives the format.
+// state at some instant. docs/crashes.md gives the format.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,4 @@
-// How long a channel's memory lasts, if the run goes on for ever (docs/energy.md).
+// How long a channel's memory lasts, if the run goes on for ever (docs/studies.md).
 #pragma once
 
 #include "kernel/block_kind.h"

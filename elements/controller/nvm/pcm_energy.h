@@ -1,5 +1,5 @@
 // What PCM's operations cost. The defaults are NVMain's with its PCM_ISSCC_2012_4GB.config, under
-// the names in brackets (docs/energy.md).
+// the names in brackets (docs/studies.md).
 #pragma once
 
 #include "energy/parts.h"

@@ -1,4 +1,5 @@
-// The columns of a text format, from their description in one line. docs/traces.md has the words.
+// The columns of a text format, from their description in one line. docs/workloads.md has the
+// words.
 #pragma once
 
 #include <string>

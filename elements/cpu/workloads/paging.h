@@ -9,7 +9,7 @@
 
 namespace secnvm {
 
-// Linux's on x86-64. docs/front-end.md has the sources.
+// Linux's on x86-64. docs/architecture.md has the sources.
 inline constexpr uint64_t smallest_page_bytes = 4096;
 inline constexpr uint64_t dax_page_bytes = uint64_t{2} << 20;
 

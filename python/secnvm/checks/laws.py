@@ -1,4 +1,4 @@
-"""What any sane memory system obeys, tried on a scheme. docs/memory.md states the laws."""
+"""What any sane memory system obeys, tried on a scheme. docs/concepts.md states the laws."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping

@@ -1,1 +1,1 @@
-"""The papers' claims beside our measurements. docs/reproduction.md gives the method."""
+"""The papers' claims beside our measurements. docs/architecture.md gives the method."""

@@ -14,7 +14,7 @@ _KEY = (
     "Ours is the mean over the seeds, ± half of its 95% interval by Student's t. A range is over "
     "the inputs that no source gives. “Same-direction” is within a factor of two of the paper's "
     "effect, and a claim that holds by construction is not counted as a match. "
-    "docs/reproduction.md has the rule and the limits."
+    "docs/architecture.md has the rule and the limits."
 )
 
 Page = Report | Markdown

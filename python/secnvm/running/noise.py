@@ -1,4 +1,4 @@
-"""How far an estimate may be off, as a fraction of itself. docs/intervals.md has the method."""
+"""How far an estimate may be off, as a fraction of itself. docs/studies.md has the method."""
 
 import math
 from collections import defaultdict

@@ -1,1 +1,1 @@
-"""Many runs, in parallel and resumable. docs/sweeps.md shows how the layers fit together."""
+"""Many runs, in parallel and resumable. docs/studies.md shows how the layers fit together."""

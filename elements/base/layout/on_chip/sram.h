@@ -1,5 +1,5 @@
 // What an array on chip costs, from its size. The defaults are CACTI 7's at 22 nm, whose energies
-// follow the square root of the size (docs/energy.md).
+// follow the square root of the size (docs/studies.md).
 #pragma once
 
 #include <cmath>

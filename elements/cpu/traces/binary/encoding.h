@@ -1,4 +1,5 @@
-// The layout of the binary trace, which its writer and its reader share. docs/traces.md draws it.
+// The layout of the binary trace, which its writer and its reader share. docs/workloads.md draws
+// it.
 #pragma once
 
 #include <zlib.h>
