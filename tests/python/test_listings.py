@@ -42,3 +42,14 @@ def test_help_lists_the_workloads(name):
     process = command(name, "--help")
     assert process.returncode == 0
     assert "rbtree" in process.stdout
+
+
+def test_the_reference_lists_each_commands_options_on_any_terminal(monkeypatch):
+    page = command("reference").stdout
+    crash = page.partition("- `secnvm crash`: ")[2].partition("\n- ")[0]
+    assert "\n  - As above: `--scheme S` (required), " in crash
+    assert "\n  - `--anywhere`: " in crash
+    assert "\n- `secnvm trace convert`: " in page
+
+    monkeypatch.setenv("COLUMNS", "40")
+    assert command("reference").stdout == page

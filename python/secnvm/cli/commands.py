@@ -6,8 +6,8 @@ from importlib import import_module
 from typing import Any
 
 from secnvm.cli import options
-from secnvm.cli.parser import Parser, PrintCmakeDir
-from secnvm.configuration.catalog import VERSION, load_plugins
+from secnvm.cli.parser import Parser
+from secnvm.configuration.catalog import load_plugins
 from secnvm.errors import known_name
 
 _EXIT_STATUSES = "Exit status: 0 fine, 1 the simulated system failed, 2 bad input, 3 secnvm failed."
@@ -22,6 +22,10 @@ class Command:
     module: str = "one_document"
     actions: "Mapping[str, Command] | None" = None
     takes_program: bool = False  # After "--", and only there: a stray word must not be run.
+
+    @property
+    def description(self) -> str:
+        return f"{self.summary}. {_PROGRAM}" if self.takes_program else self.summary
 
     def obey(self, function: str, arguments: dict[str, Any], as_json: bool) -> int:
         call = getattr(import_module("secnvm"), function)
@@ -71,7 +75,7 @@ COMMANDS = {
     "doctor": Command(
         "say which optional pieces were found, and what each missing one would allow"
     ),
-    "reference": Command("list every key and statistic, with its help"),
+    "reference": Command("list every command, key and statistic, with its help"),
 }
 
 
@@ -86,9 +90,7 @@ def parse(words: Sequence[str]) -> Callable[[], int]:
     parser = Parser(
         prog="secnvm", description="Simulates secure non-volatile memory.", epilog=_EXIT_STATUSES
     )
-    parser.add_argument("--version", action="version", version=f"secnvm {VERSION}")
-    where = "show the secnvm_DIR for building a plug-in, and exit"
-    parser.add_argument("--cmake-dir", action=PrintCmakeDir, nargs=0, help=where)
+    options.without_a_command(parser)
     _add_commands(parser, "command", COMMANDS)
     arguments = vars(parser.parse_args(words)) | after_dashes
 
@@ -102,16 +104,10 @@ def _add_commands(parser: Parser, level: str, commands: Mapping[str, Command]) -
     subparsers = parser.add_subparsers(dest=level, metavar=level.upper(), required=True)
     for name, command in commands.items():
         own = subparsers.add_parser(
-            name, help=command.summary, description=command.summary, epilog=_EXIT_STATUSES
+            name, help=command.summary, description=command.description, epilog=_EXIT_STATUSES
         )
-        if command.takes_program:
-            own.description = f"{command.summary}. {_PROGRAM}"
         if command.actions:
             _add_commands(own, "action", command.actions)
         else:
             command.add_options(own)
-            plugin = "load policies or workloads of your own; repeat it for several"
-            own.add_argument(
-                "--plugin", dest="plugins", action="append", metavar="FILE", help=plugin
-            )
-            own.add_argument("--json", action="store_true", help="print one JSON document")
+            options.of_every_command(own)

@@ -3,8 +3,8 @@
 import argparse
 
 from secnvm.checks.crashes import SECOND_CRASHES
-from secnvm.cli.parser import Assignments, Once, Parser
-from secnvm.configuration.catalog import PARAMETERS
+from secnvm.cli.parser import Assignments, Once, Parser, PrintCmakeDir
+from secnvm.configuration.catalog import PARAMETERS, VERSION
 from secnvm.configuration.presets import (
     DEFAULT_MACHINE,
     MACHINES,
@@ -19,6 +19,20 @@ _ALSO_DRAW = "also draw the results, as `secnvm plot` does, into"
 _AS_CONFIGURED = "do not shrink the sizes that you left open until every mechanism fires"
 _SCHEMES = f"{', '.join(SCHEMES)}, or a .toml file of your own"
 _MACHINES = f"{', '.join(MACHINES)}, or a .toml file of your own (default: {DEFAULT_MACHINE})"
+
+
+def without_a_command(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--version", action="version", version=f"secnvm {VERSION}", help="show the version")
+    where = "show the secnvm_DIR for building a plug-in"
+    add("--cmake-dir", action=PrintCmakeDir, nargs=0, help=where)
+
+
+def of_every_command(parser: Parser) -> None:
+    add = parser.add_argument
+    plugin = "load policies or workloads of your own; repeat it for several"
+    add("--plugin", dest="plugins", action="append", metavar="FILE", help=plugin)
+    add("--json", action="store_true", help="print one JSON document, and nothing else")
 
 
 def schemes(parser: Parser) -> None:
@@ -46,21 +60,23 @@ def crash(parser: Parser) -> None:
         action=Once,
         type=int,
         metavar="N",
-        help="a seeded sample (default: all; eADR: 100)",
+        help="crash at a seeded sample of N points (default: all of them; under eADR, 100)",
     )
     add(
         "--at",
         action=Once,
         type=_point,
         metavar="P",
-        help="one point: after P commits (eADR: ns), or last",
+        help="crash at one point: after P commits (under eADR, after P nanoseconds), or last",
     )
-    add("--anywhere", action="store_true", help="also the points that the contract does not cover")
+    anywhere = "also crash at the points that the scheme's contract does not cover"
+    add("--anywhere", action="store_true", help=anywhere)
     add(
         "--second-crash",
         action=Once,
         metavar="WHEN",
-        help=f"crash again inside recovery: {', '.join(SECOND_CRASHES)} (default: sample)",
+        help=f"crash again inside recovery: {', '.join(SECOND_CRASHES)}. The default is sample, "
+        "which is once at one point in eight; all is after each of recovery's commits",
     )
     add(
         "--carry-on",
@@ -80,7 +96,7 @@ def crash(parser: Parser) -> None:
 def attack(parser: Parser) -> None:
     _add_run_options(parser)
     parser.add_argument("--as-configured", action="store_true", help=_AS_CONFIGURED)
-    tries = "of each attack on each target, running and powered off (default: 4)"
+    tries = "how often each attack is tried on each target, running and powered off (default: 4)"
     parser.add_argument("--tries", action=Once, type=int, metavar="N", help=tries)
 
 
@@ -94,14 +110,16 @@ def check(parser: Parser) -> None:
 
 def soak(parser: Parser) -> None:
     add = parser.add_argument
-    add("--seconds", action=Once, type=int, metavar="N", help="0 tries one mix (default: 60)")
-    add("--seed", action=Once, type=int, metavar="N", help="of the first mix (default: 1)")
+    seconds = "how long to go on; 0 tries one mix (default: 60)"
+    add("--seconds", action=Once, type=int, metavar="N", help=seconds)
+    add("--seed", action=Once, type=int, metavar="N", help="the first mix's seed (default: 1)")
 
 
 def sweep(parser: Parser) -> None:
     add = parser.add_argument
     add("grid", metavar="FILE", help="the grid, in TOML")
-    add("--out", action=Once, metavar="DIR", required=True, help="only what it lacks is run")
+    out = "the folder for the runs, results.csv and results.json; only what it lacks is run"
+    add("--out", action=Once, metavar="DIR", required=True, help=out)
     _add_jobs(parser)
     add("--plots", action="store_true", help=f"{_ALSO_DRAW} DIR/plots")
 
@@ -110,18 +128,23 @@ def plot(parser: Parser) -> None:
     add = parser.add_argument
     sources = "a sweep's folder or table, saved --json of compare, run or crash, or an outcome_file"
     add("source", metavar="SOURCE", help=sources)
-    add("--out", action=Once, metavar="DIR", required=True, help="for pictures and report.html")
+    out = "the folder for the pictures and report.html; files of the same names are replaced"
+    add("--out", action=Once, metavar="DIR", required=True, help=out)
     add("--baseline", action=Once, metavar="S", help="the scheme to divide by (default: the first)")
-    at = "the value of a varied key to draw at (default: its first)"
+    at = "the value of a varied key to draw at (default: its first); repeat it for other keys"
     add("--at", action=Assignments, metavar="KEY=VALUE", help=at)
     also = "also draw this statistic; repeat it for several"
     add("--statistic", dest="statistics", action="append", metavar="NAME", help=also)
     formats = f"{', '.join(FORMATS)} (the default is all three), or tex for tables; repeat it"
     add("--format", dest="formats", action="append", metavar="F", help=formats)
-    add("--style", action=Once, metavar="FILE", help="a .toml file with the options below")
-    label = "as in scheme.thoth=Thoth; KIND is scheme, workload, part, x or y; repeat it"
+    style = "a .toml file with width, title, note, mean and [labels]; the options below override it"
+    add("--style", action=Once, metavar="FILE", help=style)
+    label = "what to call a name, as in scheme.thoth=Thoth; KIND is scheme, workload, part, x or y"
+    label += "; repeat it for several"
     add("--label", dest="labels", action=Assignments, metavar="KIND.NAME=TEXT", help=label)
-    add("--width", action=Once, metavar="W", help="column, page (two columns), or as in 8.5cm")
+    width = "column (3.33 inches), page (7 inches), or 1.5 to 20 inches in the unit in, cm, mm, bp"
+    width += " or TeX's pt, as in 8.5cm (default: a column, if the picture fits)"
+    add("--width", action=Once, metavar="W", help=width)
     switch = argparse.BooleanOptionalAction
     add("--title", action=switch, help="draw a title above each picture, as by default")
     add("--note", action=switch, help="draw a note below each picture, as by default")
@@ -131,7 +154,7 @@ def plot(parser: Parser) -> None:
 def reproduce(parser: Parser) -> None:
     add = parser.add_argument
     add("papers", nargs="+", metavar="PAPER", help="thoth, plp, secpm, scue, rmcc, or all")
-    out = "for the report and the runs; only what it lacks is run (default: reproduction)"
+    out = "the folder for the report and runs; only what it lacks is run (default: reproduction)"
     add("--out", action=Once, metavar="DIR", help=out)
     add("--scale", action=Once, metavar="S", help="smoke, quick (the default), medium or full")
     figures = "only this figure, table or section, such as 8, II or V-F; repeat it for several"
@@ -149,7 +172,7 @@ def reproduce(parser: Parser) -> None:
 
 def survey(parser: Parser) -> None:
     add = parser.add_argument
-    out = "for the report and the runs; only what it lacks is run (default: survey)"
+    out = "the folder for the report and runs; only what it lacks is run (default: survey)"
     add("--out", action=Once, metavar="DIR", help=out)
     add("--scale", action=Once, metavar="S", help="quick (the default) or full")
     schemes = "a .toml file of your own joins the others; built-in names leave out all but those"
@@ -163,23 +186,26 @@ def record(parser: Parser) -> None:
     parser.usage = "%(prog)s --out FILE [options] -- PROGRAM [ARGUMENT ...]"
     parser.epilog = "Exit status: the program's own, or 2 if nothing could be recorded."
     add = parser.add_argument
-    add("--out", action=Once, metavar="FILE", required=True, help="then FILE.1, FILE.2 and so on")
+    out = "the first thread's trace; further threads go to FILE.1, FILE.2 and so on"
+    add("--out", action=Once, metavar="FILE", required=True, help=out)
     add("--skip", action=Once, type=int, metavar="N", help="leave out the first N instructions")
-    add("--limit", action=Once, type=int, metavar="N", help="record N, then end the program")
-    add("--region", action="store_true", help="only the regions that the program marks")
+    limit = "record N instructions, and then end the program at once"
+    add("--limit", action=Once, type=int, metavar="N", help=limit)
+    region = "record only between secnvm_begin_region() and secnvm_end_region()"
+    add("--region", action="store_true", help=region)
     for option, meaning in (
-        ("--function", "only the calls of this function"),
-        ("--start-at", "start at a call of this function"),
-        ("--stop-at", "stop at a call of this function; the program runs on"),
-        ("--transaction", "count each call of this function as one (default: libpmemobj's)"),
+        ("--function", "record only while some thread is inside a call of this function"),
+        ("--start-at", "start recording at a call of this function"),
+        ("--stop-at", "stop recording at a call of this function; the program runs on"),
+        ("--transaction", "count each call of this function as a transaction (default: PMDK's)"),
     ):
         add(option, action=Once, metavar="NAME", help=meaning)
-    rest = "with its arguments, which take up the rest of the line"
+    rest = "the program with its arguments, which take up the rest of the line"
     add("program", nargs=argparse.REMAINDER, default=[], metavar="PROGRAM", help=rest)
 
 
 def trace_info(parser: Parser) -> None:
-    parser.add_argument("trace", metavar="FILE", help="in any format; - is standard input")
+    parser.add_argument("trace", metavar="FILE", help="a trace in any format; - is standard input")
     _add_settings(parser, "trace.format=usimm")
 
 
@@ -212,9 +238,11 @@ def _add_run_options(parser: Parser, several: bool = False) -> None:
     )
     _add_machine(parser)
     _add_settings(parser, "pub.size=1MiB")
-    add("--engine", action=Once, metavar="E", help=f"{', '.join(ENGINES)} (default: embedded)")
+    engines = f"the simulator that runs the model: {', '.join(ENGINES)} (default: embedded)"
+    add("--engine", action=Once, metavar="E", help=engines)
     add("--ranks", action=Once, type=int, metavar="N", help="MPI ranks, on SST (default: 1)")
-    add("--frontend", action=Once, metavar="F", help="builtin (the default), or ariel on SST")
+    front_ends = "the cores and caches: builtin (the default), or ariel on SST"
+    add("--frontend", action=Once, metavar="F", help=front_ends)
 
 
 def _add_machine(parser: Parser) -> None:
@@ -229,7 +257,7 @@ def _add_settings(parser: Parser, example: str) -> None:
         dest="settings",
         action=Assignments,
         metavar="KEY=VALUE",
-        help=f"such as {example}; `secnvm reference` lists the keys",
+        help=f"set a key, such as {example}; repeat it for several. `secnvm reference` lists them",
     )
 
 
