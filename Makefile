@@ -1,5 +1,5 @@
 # make            set up .venv, build the model, and leave the command at .venv/bin/secnvm
-# make demo       Thoth against its baseline
+# make demo       Thoth against its baseline, with pictures in demo/
 # make test       the C++, Python and SST tests
 # make lint       the formatters' checks, ruff, mypy and clang-tidy
 # make format     rewrite the sources in the project's style
@@ -48,13 +48,14 @@ PYTHON_IS_RECENT = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10)
 build: .venv/package.stamp | tools
 	@$(CONFIGURE) -B build -DSECNVM_TESTS=$(WITH_TESTS) -DSECNVM_STOCK_ELEMENTS=$(WITH_STOCK) \
 		-DSECNVM_RECORDER=$(WITH_STOCK)
-	@cmake --build build --parallel $(JOBS) --target secnvm_package
+	@test -e build/secnvm_model.so || echo "Compiling secnvm. The first time takes a few minutes."
+	@cmake/compile.sh build --parallel $(JOBS) --target secnvm_package
 	@rm -rf python/secnvm/include
 	@cmake --install build --prefix "$(CURDIR)/python" >/dev/null
 	@$(BIN)/python -m compileall -q python/secnvm
 
 demo: build
-	$(BIN)/secnvm compare --scheme anubis --scheme thoth --workload btree
+	$(BIN)/secnvm compare --scheme anubis --scheme thoth --workload btree --plots demo
 	@echo
 	@$(BIN)/python experiments/both_engines.py
 
@@ -83,7 +84,7 @@ reference: build
 	$(BIN)/secnvm reference > docs/reference.md
 
 clean:
-	rm -rf build .venv python/secnvm/*.so $(addprefix python/secnvm/,catalog.json cmake include libexec)
+	rm -rf build demo .venv python/secnvm/*.so $(addprefix python/secnvm/,catalog.json cmake include libexec)
 
 tools:
 	@$(call need,$(CXX) --version,a C++17 compiler,g++,gcc-c++)

@@ -1,4 +1,8 @@
 # libsecnvm.so, the element library that SST loads.
+
+# What joins secnvm to SST's stock elements is slow to compile, so `make demo` leaves it out.
+option(SECNVM_STOCK_ELEMENTS "Build the parts that need memHierarchy's and Ariel's headers" ON)
+
 set(oldest_sst 15.1)
 find_package(SST ${oldest_sst} QUIET)
 if(NOT SST_FOUND)
@@ -32,8 +36,6 @@ target_compile_definitions(
   PRIVATE SECNVM_SST_MAJOR=${SST_VERSION_MAJOR}
           "SECNVM_VERSION_NUMBERS=${PROJECT_VERSION_MAJOR},${PROJECT_VERSION_MINOR},${PROJECT_VERSION_PATCH}")
 
-# What joins secnvm to SST's stock elements is slow to compile, so `make demo` leaves it out.
-option(SECNVM_STOCK_ELEMENTS "Build the parts that need memHierarchy's and Ariel's headers" ON)
 include(StockElements)
 if(SECNVM_STOCK_ELEMENTS AND SST_MEMHIERARCHY_INCLUDE_DIR)
   file(GLOB sources CONFIGURE_DEPENDS memhierarchy/*.cc stock_memory/*.cc)
