@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(secnvm_seeded_faults LANGUAGES CXX)
 
-find_package(secnvm 0.1 REQUIRED)
+find_package(secnvm REQUIRED)
 secnvm_add_plugin(faults commits.cc counters.cc cryptography.cc persistence.cc pub_rules.cc
                   recovery.cc recovery_aids.cc trees.cc)
 # Parsing the headers is most of the build, so it is done once.

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.20)
 project(secnvm_test_plugins LANGUAGES CXX)
 
-find_package(secnvm 0.1 REQUIRED)
+find_package(secnvm REQUIRED)
 secnvm_add_plugin(probes probes.cc)
 secnvm_add_plugin(faulty faulty.cc)
 add_subdirectory(../../examples/plugins examples)
