@@ -22,7 +22,7 @@ jobs:
     timeout-minutes: 90
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - run: .ci/run
@@ -36,8 +36,8 @@ jobs:
       - run: >
           apt-get update && apt-get install --yes --no-install-recommends ca-certificates git
           g++ clang make cmake ccache libssl-dev libgtest-dev zlib1g-dev liblzma-dev libzstd-dev
-          python3-dev python3-venv pkg-config valgrind
-      - uses: actions/checkout@v4
+          python3-dev python3-venv pkg-config valgrind libpmemobj-dev
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
           fetch-depth: 0
