@@ -2,6 +2,11 @@
 
 ChampSim must have been configured with champsim_machine.json, which has the same core, caches, TLB
 and memory as MACHINE below. Both simulators warm on one stretch and measure the next.
+
+The manual's table is from ChampSim's commit 2ff25011, and that configuration was fixed before any
+run. ChampSim gets our dependences and branches, so this checks the core and not the recorder. "At
+its latencies" gives our core what a chain of hits and one of misses take in ChampSim. That
+overcorrects where its misses are cheaper than the chain's, most of all for sort.
 """
 
 import argparse

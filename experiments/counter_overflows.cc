@@ -1,8 +1,42 @@
 // Plays seeded streams of writes into one block of counters, and prints how often it overflows.
 // Given a folder, it also writes the streams there, for another simulator to play: one byte for
-// each write, the index of its counter. See docs/concepts.md.
+// each write, the index of its counter. See docs/architecture.md.
 //
 //   counter_overflows [FOLDER] [KEY=VALUE]...
+//
+// uniform-N draws from N scattered counters, first-N means counters 0 to N - 1, and a sweep writes
+// them in order. In zipf-128 the kth hottest has a weight of 1/k. The re-encrypted blocks include
+// the one that was written.
+//
+// The same streams went into update_ctr_cls of gururaj-s/morphcounters (commit 6fe0f1a), with
+// compression mode 8, counter design 14, tree design 8, and stubs for memory and the cache. An
+// overflow is a write that made it issue any writes. Per million writes, it gave:
+//
+//                          overflows  re-encrypted     in a node
+//   uniform-4                  15.25          1952          1952
+//   uniform-16                  3.75           480           480
+//   uniform-32                138.75         17760         17760
+//   uniform-48               1989.25        141808        123456
+//   uniform-64               3324.50        226352        224448
+//   uniform-96               5783.50        383168        433696
+//   uniform-128              5171.50        341856        385408
+//   uniform-first-32          138.75         17760         17760
+//   uniform-first-64         1279.50         94848        224448
+//   sweep-first-64            122.00         15616        124864
+//   sweep-first-96           1481.25        100720        190176
+//   sweep-128                  58.50          7488             0
+//   zipf-128                11695.50        833328        891648
+//
+// Our line fits in 448 bits. Four rules of theirs account for the whole difference:
+// - Theirs has two bases in both forms, and a form for each set, so a compressed line's overflow
+//   clears only the written set, and a full set can rebase while the other is empty (first-64).
+// - It leaves 277 bits to the non-zero minors and not 256, and divides them among more than 64 too.
+// - It lets a compressed minor of w bits reach 2^w, and ours 2^w - 1 (uniform-96).
+// - Its widest minor has 14 bits, and ours 16 (uniform-4 and uniform-16).
+//
+// Their size test assumes a MAC of 56 bits, and we leave 64. Their tree nodes have one major and no
+// bases, and every overflow rewrites all 128 children; we have one format at every level. The
+// comparison covers neither timing, aged counters nor whole workloads.
 #include <algorithm>
 #include <array>
 #include <cstdio>

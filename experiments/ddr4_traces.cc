@@ -3,6 +3,34 @@
 // docs/architecture.md.
 //
 //   ddr4_traces [FOLDER] [KEY=VALUE]...
+//
+// Low load is 10% of the peak and medium 40%. Requests enter in order, one a clock at most, and
+// wait while 64 reads or 256 writes are outstanding. Latency counts from entry, and a write is
+// outstanding until its command issues.
+//
+// The manual's keys describe DRAMsim3's controller: open pages, a queue of 8 for each of 128 banks
+// behind a write buffer of 256, and a drain when that is full, or holds more than 8 on an idle
+// channel. It has no XOR mapping, so the files hold the addresses after ours. Its controller
+// (commit 2981759) played them by the same rules, with DDR4_8Gb_x4_3200.ini and tCK=0.625, tRTRS=2,
+// channel_size=131072 and trans_queue_size=256. It gave:
+//
+//                              read ns     GB/s
+//   stream-low                    27.3     2.56
+//   stream-medium                 33.1    10.23
+//   stream-saturating            167.9    24.38
+//   random-low                    50.2     2.55
+//   random-medium                 57.9    10.21
+//   random-saturating            189.3    21.62
+//   stream-mixed-low              27.3     2.55
+//   stream-mixed-medium           31.9    10.21
+//   stream-mixed-saturating      227.2    23.70
+//   random-mixed-low              50.7     2.55
+//   random-mixed-medium           69.6    10.20
+//   random-mixed-saturating      319.2    17.85
+//
+// DRAMsim3 takes a clock to move a request into its bank's queue. It takes the banks in rotation,
+// so an activate can displace a burst and leave the bus idle. Under our default keys, the row
+// timeout turns random conflicts into misses, and the bus turns around less often.
 #include <array>
 #include <cstdio>
 #include <fstream>

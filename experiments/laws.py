@@ -1,4 +1,4 @@
-"""Tries the laws of docs/concepts.md on each paper's machine, with its schemes and workloads."""
+"""Tries the laws of docs/architecture.md on each paper's machine, schemes and workloads."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor

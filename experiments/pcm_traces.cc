@@ -1,8 +1,39 @@
 // Plays synthetic traces into the write-pending queue and the PCM device alone, and prints
 // bandwidth, read latency, row hits and energy. Given a folder, it also writes the traces there,
-// for NVMain to play. See docs/concepts.md.
+// for NVMain to play. See docs/architecture.md.
 //
 //   pcm_traces [FOLDER] [KEY=VALUE]...
+//
+// Requests enter in order, one a clock at most, and wait while 32 reads are outstanding. As in
+// NVMain, 32 waiting writes start a burst of 16, during which no write enters.
+//
+// NVMain (commit ad28c0c) played the files by the same rules, with its stock configuration and
+// CPUFreq equal to CLK. For SecPM's device it had CLK=800 RANKS=2 BANKS=8 tRCD=39 tCAS=12 tCWD=11
+// tRAW=40 tWTR=6 tWR=240 tWP=0. Both devices had INTERCONNECT=OnChipBus, since the stock bus adds
+// 10 clocks to each read, and StarvationThreshold=1000000, since the stock 4 leaves a row after
+// four hits even for a younger request. It gave:
+//
+//                                         SecPM's device              its stock PCM
+//                                 GB/s  read ns  hits, %     GB/s  read ns  hits, %
+//   stream-read-light             0.64     23.2     96.9     0.32     19.8     96.9
+//   stream-read-saturating        9.77      210     96.9     4.64      441     96.9
+//   random-read-light             0.64     71.9      0.0     0.32      145      0.0
+//   random-read-saturating        9.73      210      0.0     1.81     1132      0.0
+//   stream-write-light            0.64              96.9     0.32              96.9
+//   stream-write-saturating       3.78              96.9     0.40              96.9
+//   random-write-light            0.64               0.0     0.32               0.0
+//   random-write-saturating       2.25               0.0     0.82               0.0
+//   stream-mixed-light            0.64     32.9     96.5     0.32      161     95.7
+//   stream-mixed-saturating       6.01      486     96.4     1.07     2792     95.6
+//   random-mixed-light            0.64     91.6      0.0     0.32      205      0.0
+//   random-mixed-saturating       4.83      610      0.0     1.30     2283      0.0
+//
+// Three of our read latencies are more than 10% away:
+// - stream-read-light, stock: NVMain takes a clock, 2.5 ns, to move a request to its bank.
+// - stream-mixed-light, stock: NVMain sends a row's next write while the last pulse ends, so a
+//   write takes 160 ns and not 170. A read's mean wait grows with the square of a burst's length.
+// - random-mixed-saturating, SecPM's: NVMain lets a read wait for any number of bursts, and commits
+//   a busy bank to its next request.
 #include <cstdio>
 #include <fstream>
 

@@ -1,4 +1,4 @@
-"""The laws of docs/memory.md, on schemes and workloads that a seed picks for each machine."""
+"""The laws of docs/architecture.md, on schemes and workloads that a seed picks for each machine."""
 
 import runpy
 from random import Random
@@ -8,7 +8,7 @@ import pytest
 from secnvm.checks import laws
 from secnvm.checks.laws import LAWS, Subject
 from secnvm.configuration.quantities import size_bytes
-from support import ROOT, SCHEMES
+from support import ROOT, SCHEMES, campaign
 
 EXPERIMENT = runpy.run_path(str(ROOT / "experiments" / "laws.py"))
 
@@ -32,7 +32,9 @@ SLOW = ("bfs", "anneal", "array")  # experiments/laws.py has every case.
 OTHERS = [case for case in SUBJECTS if case not in ALWAYS and case[2] not in SLOW]
 
 
-@pytest.mark.parametrize("case", ALWAYS + Random(1).sample(OTHERS, 5), ids="-".join)
+@pytest.mark.parametrize(
+    "case", ALWAYS + campaign(Random(1).sample(OTHERS, 5), every=5), ids="-".join
+)
 def test_every_law_holds(case):
     assert [(name, broken(law, SUBJECTS[case])) for name, law in LAWS.items()] == [
         (name, []) for name in LAWS

@@ -4,6 +4,9 @@
 // dirty in at most one cache, Line::dirty_in. A store moves that mark to its core's L1, and an
 // eviction from the marked cache moves it one level down, or out to memory. Evicting any other
 // copy is silent. So a dirty line can be neither lost nor written twice.
+//
+// A store invalidates the other cores' copies. That, and reading another core's dirty line, take as
+// long as a hit in the last level. A request leaves for memory after all three look-ups.
 #pragma once
 
 #include <array>

@@ -1,6 +1,10 @@
 // One core's persistency model (PLP §II): the lines that it has stored to in the current epoch,
 // which the hardware writes back when the epoch ends. Strict persistency is an epoch for each
 // store. Under eADR stores are durable in program order as it is, which satisfies both.
+//
+// The core sends an epoch's writes and a persist barrier, and goes on; only a fence waits for them.
+// A controller orders only its own writes, so before a store to another channel the core waits for
+// all older epochs.
 #pragma once
 
 #include <bitset>

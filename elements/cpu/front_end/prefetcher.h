@@ -1,5 +1,9 @@
 // One core's stride prefetchers (RMCC's Table I). The L1's asks for the next lines of a stream.
 // The L2's sees those requests, so it asks for the lines after them.
+//
+// A stream is a 4 KiB page in which accesses have moved twice in a row by the same number of lines.
+// A prefetch takes no issue slot or queue entry. It is dropped if its line is there or on its way,
+// or at the limit on evictions.
 #pragma once
 
 #include <deque>

@@ -3,6 +3,10 @@
 // Both follow from the program alone, so the functional warm-up shares them. A table lies in a
 // frame that the seed draws. It is only read, and what it holds is not used, so it needs no frame
 // of its own.
+//
+// A hit takes no time. A walk is up to four dependent loads, or three for a 2 MiB page, and a cache
+// of 32 upper entries lets most begin at the last level. Physical addresses, traces taken below the
+// caches and heaps under page_size=0B are not translated.
 #pragma once
 
 #include <array>

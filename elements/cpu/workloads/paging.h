@@ -1,4 +1,9 @@
 // Where an operating system with fragmented memory would put one core's pages (RMCC §III).
+//
+// For one capacity and page size, a frame depends only on the seed, the core and the virtual page.
+// Persistent heaps fall back to small pages, as fsdax does, when they do not fit in whole huge
+// ones. A heap starts at a random counter block of its first page, or huge pages would put every
+// core's log in the same channel and cache set.
 #pragma once
 
 #include <optional>

@@ -3,6 +3,12 @@
 // Memory is sparse, so a block that was never changed is all zeros, on chip and in NVM. It stands
 // for its initial counters: zeros or, with counters.age, seeded random ones. A counter that still
 // has its initial value covers a block that was never written.
+//
+// To age them, one block is given uniformly random writes, and 512 of its states are kept. Each
+// block starts as one of those, plus a random multiple of 128 below twice the age. With
+// counters.age_spread, that one block starts again whenever a counter reaches the spread, and all
+// blocks get the last multiple of 128 up to the age. Minors that overflow only above the spread, or
+// above a few hundred as in sc32 and sc16, start far from doing so.
 #pragma once
 
 #include <memory>

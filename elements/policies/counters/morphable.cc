@@ -4,6 +4,14 @@
 //   dense       1 | 49-bit major | two 7-bit bases | two sets of 64 three-bit minors
 //
 // Both leave the line's last 64 bits to a MAC.
+//
+// A compressed counter is major + minor, and a 65th non-zero minor makes the line dense. If a minor
+// does not fit its width, the major grows past the largest, and all 128 blocks are rewritten.
+//
+// A dense counter is ((major << 7) | base) + minor. When a minor would pass 7, the set's smallest
+// moves into its base. If that is 0, the base grows by 8 and the set's 64 blocks are rewritten. If
+// the base would pass 127, the line is compressed with a major of (major + 2) << 7, and all 128
+// are. Until then it stays dense, since the compressed form has no place for two bases.
 #include <array>
 
 #include "kernel/machine.h"

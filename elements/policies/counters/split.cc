@@ -1,6 +1,13 @@
 // Split counters: a 64-bit major for the page, then a 7-bit minor for each block. A counter is the
 // two side by side (Thoth §II-A) or, in SC-64, their sum (RMCC §II-D). VAULT's nodes, SC-32 and
 // SC-16, have fewer and wider minors, and leave room for their HMAC.
+//
+// An overflow clears the minors, and moves every counter past the old range. So split and sc64
+// overflow alike, but sc64 can put its base at any value, which memoized pads need. Both fill a
+// 64-byte block, so in a counter tree their HMAC is stored beside it.
+//
+// VAULT's formats are those of gururaj-s/morphcounters at 6fe0f1a; we have not read its paper.
+// Their SC-64 has 6-bit minors where ours has 7. Neither models VAULT's compression of data.
 #include "kernel/machine.h"
 #include "policies/counters/counter_format.h"
 

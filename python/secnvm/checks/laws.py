@@ -1,4 +1,10 @@
-"""What any sane memory system obeys, tried on a scheme. docs/concepts.md states the laws."""
+"""What any sane memory system obeys, tried on a scheme. docs/architecture.md has the laws.
+
+They cannot hold for a core that appends large items, such as `queue` with 1 KiB. It reads each line
+just before it writes it, and its writes reach the banks a queue's length later: behind it, or in
+the bank that it is about to read. Whatever changes that distance moves the time either way, a
+secure scheme's own entries included. Any controller that holds writes back shares this.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping

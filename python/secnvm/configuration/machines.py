@@ -15,7 +15,8 @@ def _cache(name: str, size: str, ways: int) -> dict[str, str]:
 
 
 # NVMain's stock PCM keeps 1,024 neighbouring blocks in a bank, and buffers 32 of them. Its tWR is
-# what the two tables give for a write.
+# what the two tables give for a write. Its file asks for a row of 4 blocks, but misspells the key,
+# so NVMain runs it with the default of 32.
 _NVMAIN_PCM = {
     "nvm.bank_run": "64KiB",
     "nvm.row_size": "2KiB",

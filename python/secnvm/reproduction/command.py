@@ -35,6 +35,18 @@ def reproduce(
 
     Runs that the folder holds are not repeated. `schemes` are drawn beside the papers' own, and
     alter no claim. Under mpirun, the first rank gets the document and the others get None.
+
+    `settings` change every run, except where a figure varies that key, and are not shrunk with the
+    scale. `workloads` replace the paper's, except in a claim that names its own. With either, every
+    output says so, and no cause is run.
+
+    The document has these members:
+    - `claims`: docs/architecture.md lists the members of each.
+    - `not_measured`: the `paper` and `id` of each whose run failed or had nothing to divide by.
+    - `untestable`: the `paper`, `where`, `statement` and `reason` of what the model cannot measure.
+    - `figures`, `experiments`: every number that is drawn, and every one behind a cause.
+    - `totals`, `papers`: counts of verdicts; and each paper's sizes, lengths, seeds and warnings.
+    - `scale`, `label`, `command`, `files`, `ran`, `warnings`, `failed`: what was done.
     """
 
     def lead(workers: Workers) -> Document:

@@ -1,4 +1,16 @@
-"""The data in experiments/claims: a paper's claims, its figures, its scales and its causes."""
+"""The data in experiments/claims: a paper's claims, its figures, its scales and its causes.
+
+Each paper has a folder of four files:
+- claims.toml: the numbers, trends and orderings of its text, and what the model cannot measure.
+  What only a picture shows is no claim. A range is two claims, and where a study's point is a
+  trend, the ratio of its two values is a claim too.
+- figures.toml: each figure's schemes, its baseline, what it varies, and its formula.
+- scales.toml: the sizes and lengths of each scale.
+- causes.toml: why claims differ, and the changes that show it.
+
+A claim is a mean over the workloads, unless it names one or is an end of a range. Means of ratios
+are geometric, and others arithmetic.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

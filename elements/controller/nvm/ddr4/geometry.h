@@ -1,4 +1,7 @@
 // Ranks, bank groups, banks and rows, and where a block lies among them.
+//
+// The XOR mapping is in the manner of Skylake's, but does not use its bits. Rows are not limited in
+// number, so metadata lies above nvm.capacity in the same banks.
 #pragma once
 
 #include "kernel/divisor.h"

@@ -1,5 +1,8 @@
 // Chooses the channel's next command. Each bank proposes one, and the earliest that the chips allow
 // wins. Refreshes and the closing of idle rows compete in the same way.
+//
+// In one clock, a refresh goes before a burst, and a burst before an activate or a precharge. Ties
+// go to the oldest request. A block of 128 or 256 bytes is two or four bursts from one row.
 #pragma once
 
 #include <deque>
