@@ -7,8 +7,9 @@ import pytest
 import secnvm
 from secnvm.checks import checking, soaking, trials
 from secnvm.checks.laws import Finding
+from secnvm.cli.verdicts import soak_text
 from secnvm.configuration.guarantees import Guarantees
-from support import SCHEMES, command, document, refusal
+from support import SCHEMES, campaign, command, document, refusal
 
 
 def test_one_table_has_crashes_attacks_and_advice():
@@ -69,10 +70,20 @@ def test_bad_input_is_refused_before_any_trial():
     assert "seconds" in refusal("soak", "--seconds=-1")
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", campaign([1, 2, 3], every=3))
 def test_a_random_mix_holds(seed):
     found = document("soak", "--seconds=0", f"--seed={seed}")
     assert (found["last_seed"], found["failed"], found["verdict"]) == (seed, [], "passed")
+
+
+def test_a_soak_crashes_further_runs_for_more_points_and_prints_its_totals(monkeypatch):
+    def rows(_scheme, _machine, _own, _bench):
+        for test, tried in (("crashes", 400), ("warm-up", 9), ("attacks", 51)):
+            yield {"test": test, "tried": tried, "verdict": "passed"}
+
+    monkeypatch.setattr(soaking, "trials", rows)
+    assert secnvm.soak(seconds=0)["crash_points"] == 400
+    assert "1,200 crash points and 50 attacks" in soak_text(secnvm.soak(seconds=0, points=1000))
 
 
 def test_a_soaks_failure_replays_from_its_seed(monkeypatch):

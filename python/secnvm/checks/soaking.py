@@ -2,6 +2,7 @@
 
 import shlex
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 from random import Random
@@ -24,42 +25,66 @@ _AXES = (
     "metadata_cache.prefetch",
 )
 _MOST_POINTS = 400
+# A point costs least on the machines that `check` too crashes at all points, or nearly all.
+_CHEAP_BENCHES = [
+    replace(bench, points=None) for bench in BENCHES if not bench.points or bench.points > 1000
+]
 
 
-def soak(*, seconds: int = 60, seed: int = 1) -> Document:
-    """Tries the mix of each seed from `seed` on, until so many seconds have passed. 0 tries one."""
+def soak(*, seconds: int = 60, seed: int = 1, points: int = 0) -> Document:
+    """Tries the mix of each seed from `seed` on, until so many seconds have passed. 0 tries one.
+
+    A mix with a crash contract is crashed in further runs until it has had so many `points`.
+    The result's `crash_points` leave out orderly shutdowns and second crashes, and its `attacks`
+    those that a mix does not promise to stop.
+    """
     require_count("seconds", seconds, 0)
     require_count("seed", seed, 0)
+    require_count("points", points, 0)
     deadline = time.monotonic() + seconds
-    failed, tested = [], False
+    failed, tested, crash_points, attacks = [], False, 0, 0
     for number in count(seed):
-        for row in _trial(number):
+        for row in _trial(number, points):
             tested = tested or row["verdict"] == PASSED
             if row["verdict"] == FAILED:
                 failed.append(row)
+            if row["test"] == "crashes":
+                crash_points += row["tried"]
+            elif row["test"] == "attacks" and row["tried"]:
+                attacks += row["tried"] - 1  # One try only listens for a pad that repeats.
         if time.monotonic() >= deadline:
             break
     return document(
         first_seed=seed,
         last_seed=number,
+        crash_points=crash_points,
+        attacks=attacks,
         verdict=verdict_of(bool(failed), tested, []),
         failed=failed,
     )
 
 
-def _trial(seed: int) -> list[Document]:
+def _trial(seed: int, points: int) -> Iterator[Document]:
     random = Random(seed)
-    scheme = _random_mix(random)
+    scheme, machine = _random_mix(random), Machine.of(DEFAULT_MACHINE)
     bench = random.choice(BENCHES)
     bench = replace(bench, points=min(bench.points or _MOST_POINTS, _MOST_POINTS), attacked=True)
     words = ["secnvm", "soak", *(f"--plugin={path}" for path in plugins.loaded())]
+    words += [f"--points={points}"] if points else []
     about = {
         "seed": seed,
         "policies": scheme.preset.settings,
         "again": shlex.join([*words, f"--seed={seed}", "--seconds=0"]),
     }
-    rows = trials(scheme, Machine.of(DEFAULT_MACHINE), {"seed": str(seed)}, bench)
-    return [about | row for row in rows]
+    rows = list(trials(scheme, machine, {"seed": str(seed)}, bench))
+    yield from (about | row for row in rows)
+    crashed = rows[0]
+    tried = crashed["tried"]
+    while crashed["test"] == "crashes" and crashed["verdict"] == PASSED and tried < points:
+        own = {"seed": str(random.getrandbits(31))}
+        crashed = next(trials(scheme, machine, own, random.choice(_CHEAP_BENCHES)))
+        tried += crashed["tried"]
+        yield about | crashed
 
 
 def _random_mix(random: Random) -> Scheme:

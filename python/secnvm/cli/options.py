@@ -113,6 +113,8 @@ def soak(parser: Parser) -> None:
     seconds = "how long to go on; 0 tries one mix (default: 60)"
     add("--seconds", action=Once, type=int, metavar="N", help=seconds)
     add("--seed", action=Once, type=int, metavar="N", help="the first mix's seed (default: 1)")
+    points = "crash each mix that recovers in further runs, until it has had so many points"
+    add("--points", action=Once, type=int, metavar="N", help=points)
 
 
 def sweep(parser: Parser) -> None:

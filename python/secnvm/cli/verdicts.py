@@ -62,7 +62,10 @@ def check_text(document: Document) -> str:
 
 def soak_text(document: Document) -> str:
     first, last = document["first_seed"], document["last_seed"]
-    parts = [f"Soak: {last - first + 1:,} mixes, from seed {first} to seed {last}"]
+    parts = [
+        f"Soak: {last - first + 1:,} mixes, from seed {first} to seed {last}\n"
+        f"Tried: {document['crash_points']:,} crash points and {document['attacks']:,} attacks"
+    ]
     parts += [f"{_remark(row)}\nor with:\n  {row['again']}" for row in document["failed"]]
     return "\n\n".join([*parts, f"Verdict: {document['verdict']}."])
 
