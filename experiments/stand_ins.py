@@ -18,7 +18,7 @@ import secnvm
 MAPS = ("btree", "ctree", "rbtree", "hashmap")
 LINE_BYTES = 64
 RECENT_LINES = 64
-EVENT = struct.Struct("<4Q")  # docs/crashes.md has the boundary log's format.
+EVENT = struct.Struct("<4Q")  # elements/base/journal/boundary_log.h has the format.
 WRITE = 1
 
 

@@ -1,5 +1,9 @@
 // Writes that wait to take a step in persist order: after the older writes of their page, which
 // share a counter block, and after all writes of older epochs (PLP's Invariant 2).
+//
+// Epochs belong to the channel, so one core's barrier also cuts the others' epochs, and an eviction
+// joins the open one. With two in flight, each write carries its own snapshot of the counter block,
+// and the younger epoch's stay locked. A write is acknowledged with its root.
 #pragma once
 
 #include <algorithm>

@@ -1,5 +1,9 @@
 // What crossed one controller's edge, in plaintext and in order. It is all that the crash
-// explorer's oracle knows, whatever the front end. docs/crashes.md gives the format.
+// explorer's oracle knows, whatever the front end.
+//
+// The file starts with the line "secnvm boundary log 1". Each event then has four little-endian
+// 64-bit words: kind, time in picoseconds, block and the write's number. A write adds its
+// plaintext.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,19 @@
 // A channel's journal: its settings, then every commit in order. Any prefix of it is the durable
-// state at some instant. docs/crashes.md gives the format.
+// state at some instant.
+//
+// The file starts with the line "secnvm journal 1". The rest is little-endian 64-bit words and raw
+// bytes; a text is its length and its bytes. First come the number of settings, and each as two
+// texts. Then each commit has:
+// - its time in picoseconds;
+// - the number of blocks, each with its number in the channel, its kind (kernel/block_kind.h),
+//   contents, co-located MAC (length and bytes) and check bits;
+// - the number of registers, each with file, index and value;
+// - 1 if it is inside an epoch, or else 0;
+// - 1 if it holds a ciphertext, and then its block and counter, or else 0.
+//
+// From 0 up, the files of registers are the root, the small tree's root, the re-encryption status,
+// the PUB's bounds, the combining buffer, the recovery root, the bitmap, the set of inner roots,
+// and their entries. Other policies and plug-ins add more.
 #pragma once
 
 #include <functional>

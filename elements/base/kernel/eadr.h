@@ -1,5 +1,10 @@
 // eADR: a battery holds the machine up until its caches are written back, so a store is durable
 // once it is visible.
+//
+// A flush then takes its slot as an instruction and does nothing more, and core.persistency changes
+// nothing. When power fails, a store that waits for its fill is kept, and one that has not started
+// is lost. The caches are written back set by set; the controller finishes all that it has begun,
+// and then writes back its dirty metadata. Intel's description covers only the caches.
 #pragma once
 
 #include "kernel/parameters.h"

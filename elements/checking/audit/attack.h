@@ -1,6 +1,10 @@
 // What an attacker can try, and on which blocks. The threat model is that of Thoth §IV: someone who
 // has seen every write to one channel's NVM, and can change any of it, but has neither the keys nor
 // the on-chip state.
+//
+// A replayed set is all blocks of the target's kind, and of the kinds before it, at one earlier
+// instant. A running machine never reads its shadow table, and reads its PUB only to decide what to
+// write back, so tampering with either is harmless unless a crash follows.
 #pragma once
 
 #include <array>

@@ -1,5 +1,9 @@
 // How long a recovery takes, reckoned as Thoth's footnote 5 does: one step after another, with
 // no overlap between banks.
+//
+// Nothing is cached, and on DDR4 no access finds its row open. Channels recover side by side. A
+// scan of all memory is billed for the whole capacity, although the model visits only what was
+// written.
 #pragma once
 
 #include <numeric>

@@ -2,6 +2,9 @@
 // overflowed commits with the new counter block and the status register. Every other block is
 // then read, verified and written again in the background, as a persist that clears its pending
 // bit. Only a request for a block that is still pending waits.
+//
+// SecPM re-encrypts through the last-level cache. Here the page is read from NVM, blocks that were
+// never written included. Under Thoth, each rewritten block leaves a partial update.
 #pragma once
 
 #include <map>

@@ -4,6 +4,13 @@
 //
 // A fixed number of these entries wait, and the oldest leaves when another comes. So what is
 // written follows from the order of the commits alone, as the functional warm-up needs.
+//
+// By default they are the metadata's two thirds of the entries below the watermark. They need no
+// bank in order to leave, and a full queue holds them on top of its entries, where hardware would
+// hand them on early. Many changes are all of a block's, or as many as fill a PUB block; a block is
+// also written in place while the PUB is full. An update goes to the buffer once, with the first of
+// its two blocks that hands it over, and the status bit goes to the first of a block's updates that
+// gets there. Recovery merges the waiting updates last.
 #include <deque>
 
 #include "kernel/mechanism.h"

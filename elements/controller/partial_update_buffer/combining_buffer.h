@@ -2,6 +2,8 @@
 // the ADR domain. An update to a data block that is already here replaces the older one. The
 // oldest block of entries leaves for the FIFO only when its room is needed, so that all of the
 // buffer serves for merging.
+//
+// Its bounds are registers, so a crash needs no padding.
 #pragma once
 
 #include <vector>

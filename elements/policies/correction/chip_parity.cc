@@ -1,5 +1,11 @@
 // Synergy (HPCA 2018). The MAC takes the ninth chip of a module, where ECC was, and detects errors
 // in its place. A parity over all nine chips lies in a region of its own, and rebuilds any one.
+//
+// The paper's abstract confirms that much, and the rest is our reading. Eight parities share a
+// block. An update is timed and counted as a whole block's write, and neighbours merge in the
+// queue. After a failed MAC each chip is rebuilt in turn until the MAC fits. With
+// engine.use_before_verify the damaged data has already gone, so the alarm is raised. Counter
+// blocks and nodes are not repaired, and are not kept in the last-level cache.
 #include "policies/correction/correction.h"
 
 namespace secnvm {

@@ -1,5 +1,9 @@
 // SecPM's Figure 6, without the register: the counter enters the queue before its ciphertext. In
 // between, the old ciphertext cannot be decrypted.
+//
+// The two commits are back to back. Only a counter block that a write's commit holds is moved, so
+// with a PUB this fails only at an overflow. Table 2 lets logged transactions survive. Here they
+// fail too: every block must decrypt, and a commit record is itself an atomic write with no log.
 #include "policies/grouping/grouping.h"
 
 namespace secnvm {

@@ -1,6 +1,9 @@
 // Ciphertext, counter and MAC drain as they come, and the root follows when its hashes are done.
 // If the next epoch stays locked until then, each epoch's end is consistent (PLP §IV-B). If not,
 // as in the scheme that PLP calls unordered, a busy machine may never be.
+//
+// That scheme's blocks commit in order and its roots lag, so it fails as Table I's first row does.
+// Roots that change places (Table II) are seeded in tests/cpp/explorer/persist_order_test.cc.
 #include "policies/grouping/grouping.h"
 
 namespace secnvm {

@@ -1,5 +1,7 @@
 // SGX's MAC (RMCC §II-B): a dot product of the contents with a secret, in GF(2^64), XOR a pad.
 // The pad is of the scheme's own kind under another key, so it is made beside the data's.
+//
+// It has 64 bits for each 64 bytes, not SGX's 56. The paper gives the product no latency.
 #include "crypto/carryless.h"
 #include "policies/mac/data_mac.h"
 

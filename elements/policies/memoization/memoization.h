@@ -1,5 +1,19 @@
 // RMCC for one level of counters: its table, and the memoization-aware update (§IV-B, §IV-C) that
 // steers counters into the table, within a budget of extra memory accesses.
+//
+// Where the paper is silent:
+// - An epoch's accesses are the reads and writes of data at the controller. Uses count from zero in
+//   each epoch, and at most one group is new in it, since reselection leaves one place.
+// - The budget pays for the write that a read causes, and for a read and a write of each block that
+//   a relevel changes beyond the baseline's overflow. It does not pay for counter blocks that turn
+//   dirty, or for an overflow that a jump brings forward.
+// - It is spent once an update costs more than is left. For the rest of the epoch only a write that
+//   overflows anyway aims at the table, and what that adds is memo.beyond_budget.
+// - An overflow relevels the whole counter block, unless Morphable's overflow of one set reaches a
+//   memoized value by itself.
+// - A read's update at level 1 writes back the counter block, which raises its parent's counter.
+// - No group starts above the largest counter (§IV-D2). Nor does a read ask for an update that
+//   would raise that, since it would bring 2^56 nearer with no write-back.
 #pragma once
 
 #include "kernel/mechanism.h"

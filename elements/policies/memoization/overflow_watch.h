@@ -1,6 +1,8 @@
 // RMCC's pause (§IV-D2). The budget does not pay for an overflow that a jump has only brought
 // forward, so a program could make these at will. Once an epoch's overflows have cost enough, all
 // counters grow by one until it ends.
+//
+// The paper gives no threshold; ours is memo.pause_traffic, and free epochs are exempt.
 #pragma once
 
 #include "kernel/mechanism.h"

@@ -1,5 +1,8 @@
 // RMCC's pad (§IV-C5): the truncated carry-less product of a counter-only and an address-only AES.
 // The first is a function of the counter alone, so a table that holds it changes only the time.
+//
+// The pad is bits 64 to 191 of the product, which take the 12K gates of §IV-E. A write always takes
+// the whole AES.
 #include "crypto/aes.h"
 #include "crypto/carryless.h"
 #include "policies/pad/pad.h"

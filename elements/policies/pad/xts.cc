@@ -1,5 +1,9 @@
 // AES-XTS, as in Intel's TME and TDX. The block's address is the tweak and there is no counter, so
 // nothing is stored beside the data, and equal plaintext at one address gives equal ciphertext.
+//
+// A block is one data unit of XTS-AES-128 (IEEE 1619). A read makes the tweak during the fetch and
+// then takes aes.latency; a write takes that twice. TDX's MAC has 28 bits and ours 64, which
+// changes no time. A block of zeros with a blank MAC reads as never written.
 #include "crypto/xts.h"
 
 #include "policies/pad/pad.h"

@@ -1,5 +1,7 @@
 // Osiris (Thoth §II-B). A counter block is persisted at every Nth update of one of its counters,
 // so a lost counter is one of N candidates, and recovery tries them against the check bits.
+//
+// An overflow also persists the block.
 #include <map>
 
 #include "policies/recovery_workspace.h"

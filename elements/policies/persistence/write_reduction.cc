@@ -1,5 +1,7 @@
 // SecPM's counter write reduction (§3.4.3). A counter block is written through, and the queue
 // drops an older entry for it. The new entry goes to the tail, so a hot block keeps waiting.
+//
+// An entry can be dropped until its bank starts it, which a free bank may do ahead of older ones.
 #include "policies/persistence/persistence.h"
 
 namespace secnvm {

@@ -1,6 +1,13 @@
 // AMNT, "A Midsummer Night's Tree" (ASPLOS 2024). Every write persists its whole branch, except in
 // one fast subtree. That subtree's root is on chip, so an update stops there and leaves the nodes
 // below it dirty. Recovery rebuilds only those. The latest writes elect the subtree.
+//
+// This reading was not checked against the paper. Its parameters are those of the public gem5 model
+// in wbuz24/gem5. Levels count from the lowest node that covers the channel, so the subtree is a
+// share of the capacity, whatever tree.min_levels is. It moves to one that had half of an
+// election's writes, and more than the present one; the first election needs no half. In a move the
+// dirty nodes are written back, one commit persists the path to the root, and another installs the
+// new subtree. Writes persist their branches meanwhile, and before the first election.
 #include <set>
 
 #include "kernel/mechanism.h"

@@ -1,6 +1,12 @@
 // The dynamic Bonsai Merkle Forest (MICRO 2021). The chip keeps a non-volatile set of roots. A
 // write persists its branch up to the first of them, so a crash loses no node. Pruning a hot root
 // adds its hottest child to the set, and merging a cold one back into the tree makes room for that.
+//
+// This reading was not checked against the paper. Its parameters are those of the public gem5 model
+// in wbuz24/gem5. That counts only writes, which leaves a program that mostly reads with no forest,
+// so here a root counts reads too. All counts are halved at each interval, so by default a root
+// with less than a quarter of the accesses is left alone. One prune is under way at a time. A root
+// is a node with all its entries, so the lowest is a counter block's parent.
 #include "kernel/mechanism.h"
 #include "kernel/tally.h"
 #include "policies/recovery_workspace.h"

@@ -1,5 +1,7 @@
 // The ideal Bonsai Merkle Forest (SCUE §V-A): every counter block's parent is a root, in on-chip
 // non-volatile storage without limit. No node is in NVM.
+//
+// §V-F gives it 256 MB, which is the size of the counter blocks. Their parents take an eighth.
 #include "policies/reach/reach.h"
 
 namespace secnvm {

@@ -4,6 +4,16 @@
 //
 // A parent hears of growth, and never of its child's new sum. The two come to the same unless the
 // child was replayed, and then the entry stays ahead of it for good, even across a crash.
+//
+// SCUE reads no node when it writes (§V-B), yet a leaf must be verified by its parent (§II-D4). So
+// a leaf that missed is checked under its dummy counter, which no forgery passes but an old copy
+// does, and writes may use it. Its ancestors are asked for right behind it. The deferred check then
+// compares the parent's entry with its sum. Until then the leaf stays on chip and reads of its page
+// wait. If power fails in between, the recovery root or the side tree shows the gap. The paper puts
+// no limit on such leaves; ours is one for each write that the engine admits.
+//
+// Growth waits on chip, without a limit of its own, and goes into the parent before any child is
+// checked against that. So a leaf can be read again while its parent's update is pending.
 #include <set>
 
 #include "kernel/mechanism.h"

@@ -1,5 +1,7 @@
 // STAR's bitmap (SCUE §V-D): a bit for each tree node, set while its copy in NVM is stale. The
 // lines changed last are in the ADR domain, so only a line that loses its place there is written.
+//
+// A line that comes in is read, but no commit waits for that. Recovery reads all lines.
 #include "kernel/mechanism.h"
 #include "policies/recovery_aid/recovery_aid.h"
 #include "policies/recovery_workspace.h"

@@ -1,5 +1,9 @@
 // A durable record of which tree nodes are dirty on chip, so that recovery rebuilds only those,
 // and the small tree, or side tree, that vouches for what it rebuilds.
+//
+// Under SCUE a stale parent is marked in its child's commit, when it may not be on chip yet. So the
+// side tree covers only how much each entry has grown since the node's copy in NVM, and recovery
+// checks that copy against the running root.
 #pragma once
 
 #include <map>

@@ -1,5 +1,9 @@
 // Anubis's shadow table (Thoth §IV-D): a region of NVM with the address of each dirty tree node,
 // written when the node first changes.
+//
+// Slots are handed out in turn, so neighbours merge in the queue; a table indexed by cache way
+// would write more. Under stop-loss it names dirty counter blocks too, so recovery tries only their
+// pages.
 #include <deque>
 
 #include "kernel/mechanism.h"

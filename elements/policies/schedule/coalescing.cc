@@ -1,5 +1,8 @@
 // PLP §IV-B2, §V-C: out of order, and of two consecutive updates in an epoch, the leading one
 // stops at their least common ancestor and leaves the rest of its path to the trailing one.
+//
+// Figure 5 chains three. Pairs turn its 12 updates into 9, and tree.coalescing=chains gives its 7.
+// A hash that has started is not saved.
 #include "kernel/mechanism.h"
 #include "layout/arities.h"
 #include "policies/schedule/level_pipeline.h"

@@ -1,4 +1,8 @@
 // A hash unit for each level of the tree, which PLP's three schedules share (§V-A, §V-B).
+//
+// Out of order, each starts a hash every hash.interval and serves one epoch at a time. Nodes are
+// fetched at admission. In order, an update that missed still pays for the fetch when its turn
+// comes, once for all its levels (Figure 4); out of order, the rest of its epoch goes by.
 #pragma once
 
 #include <vector>

@@ -1,5 +1,9 @@
 // What both SGX-style integrity trees, SITs, share (SCUE §II-D3): a node holds counters, and each
 // block has a 64-bit HMAC over its address, its counters and its parent's counter for it.
+//
+// A split-counter block is full, so its HMAC lies beside it, like the data's MAC, and moves with it
+// for nothing. With counters.minor_bits=6, or larger blocks, it would fit inside. The HMACs of one
+// branch are made side by side (§II-D4), so they take the time of one hash, after the data's MAC.
 #pragma once
 
 #include "policies/tree/integrity_tree.h"

@@ -4,6 +4,9 @@
 //
 // A leaf adds up its whole counters, major included, less what they started with. Every one of
 // them only grows, so the sum grows through an overflow too, where that of the minors would fall.
+//
+// The eager scheme recovers by summing too, and fails just where a root update is pending. Its
+// branch is fetched before the leaf commits, so that window is one hash and includes no read.
 #include "policies/tree/counter_tree.h"
 
 namespace secnvm {

@@ -32,6 +32,8 @@ _THOTH = _ANUBIS | {
 
 _SECPM = _ENCRYPTED | {"policy.counter_persistence": "write-reduction", "wpq.merge": "false"}
 _SECPM_NO_CWR = _SECPM | {"policy.counter_persistence": "write-through"}
+# In the two-step persist, a write holds one of wpq.entries from its admission until it is complete,
+# and a crash drops it until then. Its blocks then move to a write queue inside the ADR domain.
 _PLP = _VERIFIED | _WRITTEN_THROUGH | {"policy.reach": "eager", "wpq.two_step": "true"}
 _PLP_STRICT = _PLP | {"core.persistency": "strict", "tree.misses_stall": "true"}
 _PLP_EPOCHS = _PLP | {"core.persistency": "epoch", "policy.commit": "root-apart"}
@@ -169,6 +171,8 @@ SCHEMES = {
         f"{PLP_PAPER}, section IV-B2",
         _PLP_EPOCHS | {"policy.schedule": "coalescing"},
     ),
+    # A merged entry keeps its place in the queue and soon drains. A replaced one goes to the tail,
+    # so a hot block keeps waiting. Most of the gain, however, is from Morphable Counters.
     "plp-lean": Preset(
         "PLP's coalescing, with SecPM's write reduction for all metadata, and Morphable Counters.",
         f"{NO_PAPER}: a mix that `secnvm survey` found",
