@@ -68,7 +68,7 @@ def test_the_classes_of_the_named_schemes():
 
 @pytest.mark.parametrize("contract", CONTRACTS)
 def test_the_manual_lists_every_scheme_under_its_contract(contract):
-    manual = (ROOT / "docs/recovery.md").read_text()
+    manual = (ROOT / "docs/crashes.md").read_text()
     [row] = re.findall(rf"^\| `{contract}` \|.*\|(.*)\|$", manual, re.MULTILINE)
     named = {scheme for scheme in SCHEMES if promised(scheme).contract == contract}
     assert set(re.findall(r"`(.*?)`", row)) == named
