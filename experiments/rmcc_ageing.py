@@ -1,4 +1,7 @@
-"""Sets RMCC's free epochs against the long warm-up under the real budget that they stand in for."""
+"""Sets RMCC's free epochs against the long warm-up under the real budget that they stand in for.
+
+Free epochs leave a graph program's counters less time to drift apart, and so flatter its hit rate.
+"""
 
 import argparse
 

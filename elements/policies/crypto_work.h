@@ -1,5 +1,7 @@
 // The cryptography that a piece of work takes in hardware, and its energy. The defaults are those
-// of SecureLoop's fully pipelined AES-GCM engine (docs/studies.md).
+// of SecureLoop's fully pipelined AES-GCM engine (docs/studies.md), from the artifact at
+// github.com/kyungmi-lee/SecureLoop-MICRO2023Artifact. A hash is assumed to be a GMAC on that
+// engine, which is four products and one AES.
 #pragma once
 
 #include "energy/parts.h"

@@ -241,7 +241,7 @@ def test_the_tables_load_in_one_line(tmp_path, troubled):
 
 
 def test_the_manual_s_numpy_line_gives_a_failed_run_no_count(tmp_path, troubled, trace):
-    manual = (Path(__file__).parents[2] / "docs" / "sweeps.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs" / "studies.md").read_text()
     [options] = re.findall(r'numpy.genfromtxt\(\s*"seeds/results.csv",(.*?)\)', manual, re.DOTALL)
     traces = [trace.rename(tmp_path / "run#1.trace")]
     grid = {"schemes": GRID["schemes"], "traces": traces, "vary": GRID["vary"]}

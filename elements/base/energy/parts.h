@@ -2,6 +2,19 @@
 //
 // Whoever does a piece of work adds its femtojoules to a part. What is drawn all the time is
 // reported once, in microwatts, since only the whole machine knows how long the run was.
+//
+// - read, write: each 64 bytes of the device. activate: each row that it opens.
+// - refresh, standby: each rank, all the time. A DDR4 rank draws more while a row is open.
+// - aes: a call for each 16 bytes of a pad. XTS has one more for its tweak, and a memoized pad one
+//   for a counter that is not in the table.
+// - hash: each 64 bytes of a MAC, and of a counter block or node that is verified or updated; each
+//   level of a small tree; a partial update's MAC; and carry-less products.
+// - arrays: a metadata cache's lookups, fills, changes and write-backs; each block into and out of
+//   the queue and the combining buffer; each lookup in a memoization table.
+// - leakage: those arrays, and a tree protocol's volatile state, all the time.
+//
+// Left out are tags and searches, a recovery aid's state on chip, the leakage of logic, the bus,
+// spare pins, power-down and recovery.
 #pragma once
 
 #include "kernel/section.h"

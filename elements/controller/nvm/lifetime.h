@@ -1,4 +1,7 @@
 // How long a channel's memory lasts, if the run goes on for ever (docs/studies.md).
+//
+// The channel that wears out first counts. Over placements the rate of wear is their mean, and over
+// a program's windows one block is taken to be the hottest in all.
 #pragma once
 
 #include "kernel/block_kind.h"

@@ -1,5 +1,6 @@
 // What PCM's operations cost. The defaults are NVMain's with its PCM_ISSCC_2012_4GB.config, under
-// the names in brackets (docs/studies.md).
+// the names in brackets (docs/studies.md), whatever the machine's row size. Standby is NVMain's
+// default Eactstdby at that file's 400 MHz, since NVMain does not read the file's Eleak.
 #pragma once
 
 #include "energy/parts.h"

@@ -1,4 +1,10 @@
-"""A channel's own value of a key, as in channel1.nvm.banks. A configuration has only those set."""
+"""A channel's own value of a key, as in channel1.nvm.banks. A configuration has only those set.
+
+A channel may have its own device (`device` for a file, ddr4.*, and nvm.* other than nvm.channels
+and nvm.capacity), its own interconnect.latency, and its own wpq.drain_threshold, wpq.low_watermark,
+wpq.burst_holds, wpq.row_hit_cap and counters.placement. Channels are equally large. A machine with
+such keys keeps its channels and capacity under --device, unless that file describes single ones.
+"""
 
 import re
 from collections.abc import Iterator, Mapping

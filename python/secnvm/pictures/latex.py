@@ -1,4 +1,8 @@
-"""A picture's numbers as a LaTeX tabular, with the rules of booktabs."""
+"""A picture's numbers as a LaTeX tabular, with the rules of booktabs.
+
+Numbers that are not steady keep their tilde, and intervals are left out. Names beyond the Latin
+alphabet need XeLaTeX or LuaLaTeX.
+"""
 
 import math
 import re

@@ -1,4 +1,9 @@
-"""The numbers that are drawn. Whatever depends on a run that failed, or is absent, is None."""
+"""The numbers that are drawn. Whatever depends on a run that failed, or is absent, is None.
+
+A ratio sets a run against the baseline's with the same workload, seed and varied keys. Over seeds
+and workloads, ratios take the geometric mean. Statistics in their own units take the arithmetic
+mean, and so do stacked parts, so that they add up. A stack's whisker is its total's.
+"""
 
 import math
 from collections.abc import Sequence

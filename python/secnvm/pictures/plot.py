@@ -1,4 +1,9 @@
-"""`secnvm plot`. Every command imports this module, so it loads the rest only when called."""
+"""`secnvm plot`. Every command imports this module, so it loads the rest only when called.
+
+Its document has: report, the report's path; baseline and at; pictures, each with name, files,
+caption, and the numbers drawn as headers and rows; failed_runs; warnings, and font_warnings among
+them.
+"""
 
 import os
 import re

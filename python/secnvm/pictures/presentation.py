@@ -1,4 +1,9 @@
-"""How an author wants the pictures: a style file, and the options that override it."""
+"""How an author wants the pictures: a style file, and the options that override it.
+
+A label of the scheme `thoth` also serves `thoth*` and `thoth (wpq.entries=16)`, unless they have
+their own, and one of the picture `speedup` also serves `speedup-against-KEY`. `geomean` and `mean`
+count as workloads, and `x.operations` is the axis of the pictures by batch.
+"""
 
 import os
 from collections.abc import Collection, Mapping

@@ -1,4 +1,9 @@
-"""A result's `batches`: a column for each statistic, with a row for each batch."""
+"""A result's `batches`: a column for each statistic, with a row for each batch.
+
+A run has 20 batches, and the last has the final drain. A trace's length is unknown, so neighbours
+merge as it goes, and a long one ends with 20 to 39. A very short run has fewer, and cores that are
+not secnvm's have none. Maxima, percentiles and what is known only at the end cannot be cut.
+"""
 
 from collections.abc import Mapping, Sequence
 from itertools import filterfalse, groupby

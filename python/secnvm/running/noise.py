@@ -1,4 +1,17 @@
-"""How far an estimate may be off, as a fraction of itself. docs/studies.md has the method."""
+"""How far an estimate may be off, as a fraction of itself.
+
+The method is batch means with Student's t, and each estimate is a ratio of sums.
+
+- A positive lag-1 correlation r between batches multiplies the variance by (1 + r) / (1 - r), and
+  divides the degrees of freedom by as much.
+- Over workloads the variances add, with Satterthwaite's degrees of freedom. The interval is for
+  these workloads, and not for others like them.
+- Over placements or seeds, t is taken over their own estimates, but the interval is never narrower
+  than the batches give. A seed that changes no statistic counts once.
+
+An event that the run never reaches, such as a first overflow, is in no interval. Events that come
+at a fixed period make one wider than it need be.
+"""
 
 import math
 from collections import defaultdict

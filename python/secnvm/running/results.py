@@ -1,4 +1,31 @@
-"""The result of a run, and how results are set against each other."""
+"""The result of a run, and how results are set against each other.
+
+The members of a result:
+
+- format (1) and version; scheme, machine, engine, ranks, frontend, workload (None with traces) and
+  traces, as chosen; plugins, if any are loaded; persistency: explicit, strict or epoch.
+- changed_policies: each policy that differs from the named scheme's, with its value.
+- guarantees: contract (any-instant, epoch or none; also a member of its own), battery (whether
+  eADR keeps the contract), spare_pins, and protection: nothing, confidentiality with a pad,
+  integrity with MACs too, or freshness with a tree as well.
+- failure, warnings, stats. config has counts as numbers, flags as booleans and the rest as text.
+- mechanisms: the picosecond at which each of the scheme's first fired, or None.
+- unread_keys: every key that the run did not read, whether or not it was set.
+- per_core: instructions, time_ns and ipc. per_channel: timing, link_ns, requests, traffic, and
+  latencies at the controller. lifetime: see lifetime.py.
+- devices: for each device file, its file, format, channel, settings, unused, defaulted and notes.
+- warmup: its mode, and the operations of each core. placements: how many differed.
+- intervals: [low, high], or None if the run failed or has under 10 batches. batches: see
+  batches.py. steady: whether drift is empty. drift: each cause's what, change and text (drift.py).
+- windows, only of weighted windows: each one's result. timeline, only with one: its file, format,
+  slices, end_ps and cut.
+- host: real seconds, warm-up included, and peak_bytes, which on the embedded engine is the whole
+  process's so far.
+
+A comparison has runs, warnings and means. Each of the means has scheme, guarantees, steady,
+speedup, relative_writes and relative_energy with NAME_interval for each, relative_energy_delay,
+a mix's weighted_speedup and worst_slowdown, and the ratios for each workload under workloads.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,6 +1,9 @@
 """Workers on every rank of an MPI job. The first rank deals out the tasks, and works too.
 
 MPI spins while it waits, on a core that a worker needs, so every rank polls instead.
+
+A run on several ranks of SST is an MPI job of its own, on its worker's node. So each rank of the
+sweep needs that many cores, or `--bind-to none`.
 """
 
 import traceback

@@ -1,4 +1,12 @@
-"""`secnvm sweep`: one grid, from its description to its tables."""
+"""`secnvm sweep`: one grid, from its description to its tables.
+
+Its document is that of results.json (table.py), and also has: ran and reused, which count distinct
+runs; stale, which counts stored results that could not be used, by model, inputs or damaged;
+failures, the number of failed rows, and failed, each distinct reason; warnings; files; and plots.
+
+A simulated system that fails is stored like any result. A run that breaks down or is killed is
+tried again by the next sweep. One sweep uses a folder at a time.
+"""
 
 import os
 from collections import defaultdict

@@ -1,4 +1,14 @@
-"""A grid's results as tidy rows: one for each run, with nothing that depends on the computer."""
+"""A grid's results as tidy rows: one for each run, with nothing that depends on the computer.
+
+The columns are scheme, workload, seed, each varied key, failure, warnings, guarantees.NAME, each
+statistic, steady, drift, warmup.operations, and NAME.low and NAME.high for each interval.
+
+Crash runs add crash.points, crash.failures, and the slowest recovery's recovery.time_ns,
+recovery.reads.total and recovery.writes.total, which are empty if a point failed or the contract
+is none. Under eADR they add the time_ns, writes and energy_nj of worst_drain and full_drain.
+Attacks add attack.tried, .detected, .harmless and .missed. `failure` is about the run alone: a
+failed point is under first_failure in the stored result, with a command that replays it.
+"""
 
 from secnvm.configuration.catalog import ENERGY, STATISTICS
 from secnvm.configuration.guarantees import guarantees_of

@@ -1,4 +1,10 @@
-"""A sweep's rows as results.json and results.csv."""
+"""A sweep's rows as results.json and results.csv.
+
+Serial, pooled, MPI and resumed sweeps write the same bytes. In the CSV, warnings and drift are
+joined by " | ". The JSON has the rows under data and their types under schema, and also: varied,
+the columns that vary; together, the groups that vary in step; set, what all runs share; caveats,
+why the schemes may not be comparable; and batches, by which `plot` pairs the schemes.
+"""
 
 import csv
 import io

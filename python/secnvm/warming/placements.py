@@ -1,4 +1,8 @@
-"""Runs of one machine that differ in where their pages lie, and that share the measurement."""
+"""Runs of one machine that differ in where their pages lie, and that share the measurement.
+
+Counts are their sums. A long trace is measured whole in each, and its counts are means. A journal,
+a log or a timeline is of the first placement, and a topology file of SST runs only that one.
+"""
 
 from secnvm.configuration.config import Config, trace_files
 from secnvm.configuration.quantities import whole_number

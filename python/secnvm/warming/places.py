@@ -1,4 +1,7 @@
-"""Where the store is, and how large it may grow."""
+"""Where the store is, and how large it may grow.
+
+Ranks on other computers must see the same folder.
+"""
 
 import os
 import tempfile

@@ -2,6 +2,12 @@
 
 Two things must hold. Everything that fills has filled, since rates are level until it has. And the
 last two spans, each of half a doubling, have the same rates.
+
+Full means that a cache has missed 1.25 times its size, that the PUB has turned over twice (the
+first turnover evicts nothing), that counters which start at zero have had the writes for two
+overflows of each page, and that a memoization table has had its epochs. Each of these is a gate.
+One does not count if what fills it is under 0.5% of the work, and one that would not open before
+the cap is reported and not waited for. A structure that grows ends the warm-up at once.
 """
 
 import math

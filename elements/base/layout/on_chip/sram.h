@@ -1,5 +1,7 @@
 // What an array on chip costs, from its size. The defaults are CACTI 7's at 22 nm, whose energies
-// follow the square root of the size (docs/studies.md).
+// follow the square root of the size (docs/studies.md). They come from its cache.cfg, changed to a
+// RAM of 64 KiB, as the mean of a read and a write. From 4 KiB to 1 MiB, an access and the leakage
+// both stay within 17% of CACTI's own figures.
 #pragma once
 
 #include <cmath>

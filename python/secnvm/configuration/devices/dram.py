@@ -1,4 +1,8 @@
-"""What the three formats say of a DRAM, as keys of the DDR4 device."""
+"""What the three formats say of a DRAM, as keys of the DDR4 device.
+
+Of a controller, a file gives only whether rows stay open, and the address mapping if it is like
+one of ours. Any other standard, burst or bus is refused.
+"""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction

@@ -1,4 +1,14 @@
-"""NVMain's .config: a name and a value on each line, with times in clocks of CLK megahertz."""
+"""NVMain's .config: a name and a value on each line, with times in clocks of CLK megahertz.
+
+A file with a tWP or with UseRefresh false is PCM, and any other is DDR4. A row is RBSize columns of
+64 bytes. Names are case-sensitive, so the RBsize of NVMain's own files has no effect there or here.
+The channels and the capacity are taken if the file gives CHANNELS and ROWS.
+
+A PCM's write takes tWP plus any tWR, in the mode of the longer, and there is no tRP. It costs Ewr,
+and Eset and Ereset for 256 bits each. Their defaults add 39.9 nJ, so set both to 0 if Ewr is the
+whole. EnduranceDistMean is nvm.endurance, unless EnduranceModel is NullModel. A DRAM's currents
+are a chip's, which NVMain divides by BANKS.
+"""
 
 import math
 import re

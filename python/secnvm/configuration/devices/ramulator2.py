@@ -1,4 +1,7 @@
-"""Ramulator 2's .yaml. Version 2.0 names presets, and 2.1 exports every number."""
+"""Ramulator 2's .yaml. Version 2.0 names presets, and 2.1 exports every number.
+
+The presets have 2.0's values (ddr4_bins.py). Its closed row policy runs as open pages.
+"""
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
