@@ -48,9 +48,9 @@ def blocks_of(page):
 
 
 def pages():
-    """All but the tutorial, which saves and edits files as it goes, and has a test of its own."""
+    """All but the chapter that saves and edits files as it goes. test_tutorial.py follows that."""
     paths = {str(path.relative_to(ROOT)) for path in ROOT.glob("docs/**/*.md")}
-    return ["README.md", *sorted(paths - {"docs/tutorial.md"})]
+    return ["README.md", *sorted(paths - {"docs/own-schemes.md"})]
 
 
 def scratch_clone(folder, shrinking):
