@@ -1,5 +1,8 @@
 # Runs during `cmake --install`, when the prefix is known at last. The environment variable
 # SST_REGISTER names a program to use in place of SST's own; `true` registers nothing.
+# With DESTDIR, the commands are only printed. If SST's own configuration is read-only, the entries
+# go to ~/.sst/sstsimulator.conf, and sst-test-elements then needs `-p PREFIX/share/secnvm/tests`.
+# After `make`, `cmake --install build --component sst --prefix DIR` installs what is already built.
 function(register_with_sst register library_dir tests_dir)
   if(NOT "$ENV{SST_REGISTER}" STREQUAL "")
     set(register "$ENV{SST_REGISTER}")

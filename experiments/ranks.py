@@ -1,6 +1,13 @@
 """Times one MPI rank against two as the machine grows, and estimates what more ranks would give.
 
-It needs two idle cores. docs/sst.md explains the columns and the estimate.
+It needs SST 16 and two idle cores. It runs thoth on hashmap with four cores for each channel,
+checks that one rank and two agree on every statistic, and times SST's event loop. Ranks synchronise
+after each window of interconnect.latency, so the gain depends on the events in a window.
+
+The estimates come from a model that no run on more than two cores has checked. On P ranks, a window
+takes a Pth of the work, which grows with the channels; a wait for the busiest rank; and a message
+to each other rank, with four reductions. The last two are fitted to the times on two ranks, which
+share memory. A network would add to them.
 """
 
 import argparse

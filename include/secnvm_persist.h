@@ -1,6 +1,6 @@
 /* Flush and fence for a C or C++ program that Ariel follows under Pin. Ariel's tool decodes no clwb
  * or sfence: it replaces the two functions named ariel_* below. Without Pin the program runs as
- * usual. For Linux on x86-64; do not strip the program. docs/sst.md has the limits.
+ * usual. For Linux on x86-64; do not strip the program. experiments/ariel_pin.py has the limits.
  * `secnvm record` sees these flushes and fences too, and the marks of a region. */
 #ifndef SECNVM_PERSIST_H
 #define SECNVM_PERSIST_H

@@ -203,7 +203,7 @@ class StockMemory(SecnvmCase):
         self.assertIn("no effect: nvm.write_latency\n", self.sst(topology).stderr)
 
     def test_the_manuals_map_and_example_are_right(self):
-        manual = (ROOT / "docs" / "stock-memory.md").read_text(encoding="utf-8")
+        manual = (ROOT / "docs" / "sst.md").read_text(encoding="utf-8")
         example = manual.split("```python")[-1].partition("```")[0]
         topology = self.folder / "mine.py"
         topology.write_text(example.replace('"custom"', f'"custom", **{lengths(1)}'))

@@ -1,4 +1,8 @@
-"""How a simulation ended, on either engine."""
+"""How a simulation ended, on either engine.
+
+A topology's outcome_file is one JSON object with "format": 1 and the members of Outcome. There,
+`batches` is the Counts of the run's one placement, and not a list.
+"""
 
 import json
 from dataclasses import dataclass, field, fields

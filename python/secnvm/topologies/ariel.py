@@ -39,7 +39,13 @@ def offer_pages(memory_bytes: int) -> None:
 
 
 def add_feed(ariel: Any, group: Unit) -> tuple[Any, list[Port]]:
-    """Makes Ariel's cores the group's. Gives the feed, and each core's port to its cache."""
+    """Makes Ariel's cores the group's. Gives the feed, and each core's port to its cache.
+
+    Another clock, maxissuepercycle or maxtranscore is refused, and so is max_insts: change the keys
+    instead. The port turns Ariel's flush, which would always invalidate, into core.flush. It checks
+    each load against what the workload expects, or else the group's latest store there; loads for
+    which cores race go unchecked, and a warning counts them.
+    """
     require("ariel.ariel", "secnvm.ArielFeed")
     settings = group.settings
     cores = max(whole_number(settings, "cores") // whole_number(settings, "core_groups"), 1)
@@ -68,7 +74,12 @@ def run_program(
     cores: int = 1,
     frontend: str = "ariel.frontend.pin",
 ) -> list[Port]:
-    """Has Ariel follow a program, with its stores' data. Gives each core's port to its cache."""
+    """Has Ariel follow a program, with its stores' data. Gives each core's port to its cache.
+
+    Set Ariel's clock and cachelinesize yourself. `frontend` may also be ariel.frontend.epa. If the
+    program is killed or sends no exit, sst stops with status 1 and no result. If it ends with a
+    status other than 0, sst gives the result and then status 1.
+    """
     with exit_on_bad_input():
         if isinstance(command, str | os.PathLike) or not command:
             raise InputError("give the program and its arguments as a list")

@@ -1,4 +1,12 @@
-"""A core group's caches, out of memHierarchy's parts. Runs inside sst's own interpreter."""
+"""A core group's caches, out of memHierarchy's parts. Runs inside sst's own interpreter.
+
+Each core has an L1 and an L2, and a bus leads to the last level. Latencies are rounded up to
+cycles, and each hop adds a cycle or so.
+
+A level's hits, misses and dirty_evictions are memHierarchy's CacheHits, CacheMisses and
+eventSent_PutM. An access that waits for a fill under way is a hit, so llc.merged_misses is 0. A
+store to a line that is shared, or that a clwb has left clean, is a miss in the L1 and the L2.
+"""
 
 from typing import Any
 

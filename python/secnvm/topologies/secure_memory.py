@@ -1,4 +1,20 @@
-"""A secure memory for a topology that has its own cores and caches. Runs inside sst."""
+"""A secure memory for a topology that has its own cores and caches. Runs inside sst.
+
+A topology has one. Link a controller's port highlink, or put a memHierarchy.MemNIC in its slot of
+that name; another interface there that asks for a clock gets 1 GHz. No partitioner is chosen: the
+links within a channel are marked not to be cut, and for sst.self the channels are dealt out.
+
+A controller checks each read against the last value written there, and drops clean evictions. With
+llc.write_backs of dirty ones uncommitted, all later requests wait. It answers a flush once every
+write of the line is committed, and a FlushAll from a core with no cache once all writes are. It
+refuses custom commands, and loading the memory before the run.
+
+Below cores that bring their own work, time_ns lasts from the warm-up's end to that of SST's run.
+requests.flushes counts all flushes that arrived; core.persists, llc.dirty_evictions and llc.misses
+count dirty flushes, dirty evictions and reads. The other statistics of cores and caches are 0. On
+several ranks, SST runs on until it next synchronises, so the last requests may count differently.
+Under a fed Ariel, l1.*, l2.* and llc.hits are 0: enable memHierarchy's own statistics.
+"""
 
 import os
 from typing import Any

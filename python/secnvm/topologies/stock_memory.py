@@ -1,4 +1,13 @@
-"""Puts a memHierarchy memory below a StockNvm. Runs inside sst's own interpreter."""
+"""Puts a memHierarchy memory below a StockNvm. Runs inside sst's own interpreter.
+
+Each channel has its own, which sees one request for each block, with zeros for data. A write stops
+merging when it is sent, and leaves the write-pending queue when the memory acknowledges it. Messier
+does that on entry to its own buffer, which so lengthens the queue. memHierarchy splits a block into
+requests of 64 bytes that each take a bank, so blocks of 128 bytes get half the banks.
+
+nvm.row_hits, nvm.write_row_hits and nvm.read_wait_ps stay 0. `secnvm crash` explores the run that
+this memory timed, but a channel that it or `secnvm attack` runs again has the built-in device.
+"""
 
 from typing import Any
 

@@ -77,7 +77,13 @@ def warm_graph(config: Config, frontend: str) -> Graph:
 def add_graph(
     graph: Graph, outcome_file: str | os.PathLike[str] = "", frontend: str = "builtin"
 ) -> Components:
-    """Adds the units and links, spread over the ranks and threads that sst was started with."""
+    """Adds the units and links, spread over the ranks and threads that sst was started with.
+
+    Channel C is on rank (core_groups + C) modulo the number of ranks, and the conductor on the
+    first. To wire units by hand instead, link the control port of each to one secnvm.Conductor,
+    with one latency for all, and give every link at least 1 ps. Only placement.*, timeline.* and a
+    channel's own keys may differ between the units of one conductor.
+    """
     # SST's partitioners weigh the links but may still cut one of 1 ps, and then crawl.
     sst.setProgramOption("partitioner", "sst.self")
     with exit_on_bad_input():

@@ -1,4 +1,8 @@
-"""Guards the topology's own caches against a flush that would not be durable. Runs inside sst."""
+"""Guards the topology's own caches against a flush that would not be durable. Runs inside sst.
+
+The guard is a port module, and takes no simulated time. It misses a cache with a subcomponent in
+its slot highlink, and one made before sst.secnvm was imported that no global variable holds.
+"""
 
 from functools import cache
 from typing import Any
