@@ -1,6 +1,7 @@
 # make            set up .venv, build the model, and leave the command at .venv/bin/secnvm
 # make demo       Thoth against its baseline, with pictures in demo/
 # make test       the C++, Python and SST tests
+# make test-long  the slow tests: packaging, experiments/, random campaigns and the manual
 # make lint       the formatters' checks, ruff, mypy and clang-tidy
 # make format     rewrite the sources in the project's style
 # make reference  refresh docs/reference.md
@@ -28,9 +29,9 @@ FORGET_SST := $(if $(shell command -v sst-config),-USST_CONFIG -U'SST_*_DIR')
 CONFIGURE = cmake -S . -G Ninja -DSKBUILD=ON -DCMAKE_MAKE_PROGRAM="$(CURDIR)/$(BIN)/ninja" \
 	-DPython_EXECUTABLE="$(CURDIR)/$(BIN)/python" $(FORGET_SST) $(CMAKE_ARGS) >/dev/null
 
-# Only `make test` needs GoogleTest. Once built, the tests stay configured, and keep their objects.
+# Only the tests need GoogleTest. Once built, they stay configured, and keep their objects.
 CXX_TESTS := build/tests/cpp/secnvm_tests
-WITH_TESTS := $(if $(filter test,$(MAKECMDGOALS))$(wildcard $(CXX_TESTS)),ON,OFF)
+WITH_TESTS := $(if $(filter test test-long,$(MAKECMDGOALS))$(wildcard $(CXX_TESTS)),ON,OFF)
 
 # The demo does without the recorder and the parts for memHierarchy and Ariel, unless they are built.
 HAS_STOCK := $(shell grep -s SECNVM_STOCK_ELEMENTS:BOOL=ON build/CMakeCache.txt)
@@ -41,7 +42,7 @@ need = $(1) >/dev/null 2>&1 || { \
 	echo "secnvm needs $(2). Install $(3) (Debian, Ubuntu) or $(4) (Fedora)." >&2; exit 1; }
 PYTHON_IS_RECENT = $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))'
 
-.PHONY: build demo test lint format reference clean tools
+.PHONY: build demo test test-long test-programs lint format reference clean tools
 .NOTPARALLEL:
 
 # One build tree, and one compiled model, serve the Python module, the SST element and the tests.
@@ -59,9 +60,14 @@ demo: build
 	@echo
 	@$(BIN)/python experiments/both_engines.py
 
-test: build .venv/test.stamp
-	@cmake --build build --parallel $(JOBS) --target secnvm_tests
-	@tests/run
+test: test-programs
+	@JOBS=$(JOBS) tests/run
+
+test-long: test-programs
+	@JOBS=$(JOBS) tests/run long
+
+test-programs: build .venv/test.stamp
+	@cmake/compile.sh build --parallel $(JOBS) --target secnvm_tests
 
 # clang-tidy has a tree of its own, with every part and the tests configured.
 lint: .venv/package.stamp .venv/lint.stamp

@@ -1,18 +1,24 @@
 """What the tests share: the installed command, and settings for a short run."""
 
 import json
+import multiprocessing
+import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
 import secnvm
+import secnvm.cli.commands  # Once, and not in each copy of this process that `refusal` makes.
+from secnvm.cli.main import main
 
 ROOT = Path(__file__).parents[2]
 COMMAND = Path(sys.executable).with_name("secnvm")
 
+SECONDS_FOR_A_COMMAND = 300
 SCHEMES = [scheme["name"] for scheme in secnvm.schemes()["schemes"]]
 TRANSACTIONS = ["array", "queue", "btree", "hashmap", "rbtree", "ctree"]
 KINDS = ["data", "counter", "mac", "tree", "pub", "shadow", "parity"]
@@ -46,10 +52,41 @@ needs_sst = pytest.mark.skipif(not shutil.which("sst-config"), reason="SST is no
 ENGINES = ["embedded", pytest.param("sst", marks=needs_sst)]
 
 
+def campaign(cases, every):
+    """Random cases, of which `make test` runs one in so many, and `make test-long` the others."""
+    return [
+        pytest.param(case, marks=pytest.mark.long if at % every else ())
+        for at, case in enumerate(cases)
+    ]
+
+
 def command(*words, **options):
-    return subprocess.run(
-        [COMMAND, *words], capture_output=True, text=True, timeout=300, check=False, **options
-    )
+    options = {"capture_output": True, "text": True, "timeout": SECONDS_FOR_A_COMMAND} | options
+    return subprocess.run([COMMAND, *words], check=False, **options)
+
+
+def _command_in_a_fork(*words, cwd="."):
+    """Like `command`, but with no new interpreter, whose start is most of a refusal's time."""
+
+    def obey():
+        os.chdir(cwd)
+        tempfile.tempdir = None  # The test may have set TMPDIR.
+        os.dup2(out.fileno(), 1)
+        os.dup2(errors.fileno(), 2)
+        sys.stdout, sys.stderr = out, errors
+        sys.exit(main([os.fspath(word) for word in words]))
+
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+        process = multiprocessing.get_context("fork").Process(target=obey)
+        process.start()
+        try:
+            process.join(SECONDS_FOR_A_COMMAND)
+        finally:
+            process.kill()
+            process.join()
+        out.seek(0)
+        errors.seek(0)
+        return subprocess.CompletedProcess(words, process.exitcode, out.read(), errors.read())
 
 
 def document(*words, **options):
@@ -61,7 +98,7 @@ def document(*words, **options):
 
 def refusal(*words, **options):
     """The one line with which a command refuses bad input."""
-    process = command(*words, **options)
+    process = (command if options.keys() - {"cwd"} else _command_in_a_fork)(*words, **options)
     assert (process.returncode, process.stdout) == (2, "")
     [message] = process.stderr.splitlines()
     assert message.startswith("secnvm: ")

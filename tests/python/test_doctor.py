@@ -76,6 +76,7 @@ def test_an_sst_that_is_too_old_is_called_so(install, version, too_old):
     assert ("is too old: secnvm needs 15.1 or later" in sst["detail"]) == too_old
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("version", "warning"),
     [

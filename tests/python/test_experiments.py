@@ -1,5 +1,6 @@
 """The scripts in experiments/ still run. What they measure is no test's business."""
 
+import re
 import runpy
 import shutil
 import subprocess
@@ -12,6 +13,8 @@ import secnvm
 from recorded import needs_examples, needs_pmdk
 from secnvm.system.checkup import sst_version
 from support import COMMAND, ROOT, SMALL_MACHINE, as_options, needs_sst
+
+pytestmark = pytest.mark.long
 
 
 def output_of(script, *words):
@@ -54,16 +57,21 @@ def test_a_stand_in_is_set_beside_its_map():
     assert all(0.9 < float(row[5]) < float(row[4]) <= float(row[1]) for row in rows)
 
 
-def test_the_profiles_parts_add_up(tmp_path):
+def test_the_profile_finds_each_part_where_it_runs(tmp_path):
     trial = ["perf", "record", "--output", tmp_path / "data", "true"]
     if (
         not shutil.which("perf")
         or subprocess.run(trial, capture_output=True, check=False).returncode
     ):
         pytest.skip("Linux's perf cannot record here")
-    lines = output_of("host_profile.py", "--accesses=100").splitlines()
-    *parts, total = (float(line.split()[-1]) for line in lines[2:])
-    assert sum(parts) == pytest.approx(total) != 0
+    lines = output_of("host_profile.py", "--accesses=50000").splitlines()[2:]
+    rows = (re.split(r"  +", line) for line in lines)
+    found = {part: [float(time) > 0 for time in times] for part, *times in rows}
+    # Embedded, and with SST also on it, below Prospero, and the stock stack alone.
+    columns = 4 if shutil.which("sst-config") else 1
+    for part in ("encryption engine", "tree updater", "NVM and its contents"):
+        assert found[part] == [True, True, True, False][:columns], part
+    assert found["Prospero and memHierarchy"] == [False, False, True, True][:columns]
 
 
 def test_the_stock_stack_has_the_caches_of_the_thoth_machine(monkeypatch):
@@ -88,11 +96,9 @@ def test_the_trace_benchmark_reports_every_format():
 
 
 @needs_sst
-def test_the_ranks_benchmark_reports_every_size(monkeypatch):
+def test_the_ranks_benchmark_reports_every_size():
     if sst_version() < (16,):
         pytest.skip("it reads a profile that only SST 16 writes")
-    # Ranks that spin while they wait are very slow on a busy machine.
-    monkeypatch.setenv("OMPI_MCA_mpi_yield_when_idle", "1")
     output = output_of("ranks.py", "--operations=1", "--repeats=1")
     rows = [line.split() for line in output.splitlines()[4:9]]
     assert [(int(row[0]), int(row[1])) for row in rows] == [(4 << at, 1 << at) for at in range(5)]

@@ -7,6 +7,8 @@ import pytest
 
 from support import ROOT
 
+pytestmark = pytest.mark.long
+
 # One for each way in which a check can fail, or mechanism that it must reach.
 FAULTS = {
     "macs-never-logged": "crashes",  # The PUB turns over.

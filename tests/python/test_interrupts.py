@@ -103,7 +103,7 @@ def test_an_sst_that_ignores_signals_is_killed_with_all_that_it_started(tmp_path
 def test_sst_stops_with_its_ranks(tmp_path, ranks):
     words = ["crash", "--scheme=anubis", *ENDLESS_OPTIONS, "--engine=sst", f"--ranks={ranks}"]
     words.append("--as-configured")  # Or the first run would be a trial, which keeps no journal.
-    with interrupted(tmp_path, *words, OMPI_MCA_mpi_yield_when_idle="1"):
+    with interrupted(tmp_path, *words):
         wait_until(lambda: list(tmp_path.glob("*/*/draft")))
         assert len(processes_in(tmp_path)) > ranks
 

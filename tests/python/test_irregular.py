@@ -73,6 +73,7 @@ def test_threads_take_one_memory_latency_for_each_neighbour():
 def test_what_threads_evict_survives_every_crash(workload):
     settings = EVICTING | SHARED | {**lengths(4), "page_size": "4KiB"}
     result = secnvm.crash("thoth", workload=workload, settings=settings, points=20)
+    assert result["commits"] > 0
     assert (result["failures"], result["run"]["stats"]["core.wrong_values"]) == (0, 0)
 
 

@@ -5,7 +5,11 @@ import sys
 import tarfile
 import zipfile
 
+import pytest
+
 from support import ROOT
+
+pytestmark = pytest.mark.long
 
 BUILD = """\
 import sys

@@ -133,5 +133,6 @@ def test_a_bad_folder_is_refused_before_anything_runs(trace):
 
 
 def test_other_commands_do_not_wait_for_matplotlib():
-    code = "import sys, secnvm.api, secnvm.cli.text; sys.exit('matplotlib' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
+    code = "import sys, secnvm.cli.main as cli; sys.exit(cli.main() or 'matplotlib' in sys.modules)"
+    words = ["compare", "--scheme=insecure", *SHORT_OPTIONS]
+    subprocess.run([sys.executable, "-c", code, *words], check=True)

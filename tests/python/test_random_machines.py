@@ -12,7 +12,7 @@ import secnvm
 from ranges import CHOICES, RANGES, quantity
 from secnvm.graph import OWN_DEVICES
 from secnvm.running.plan import make_plan
-from support import SCHEMES, lengths
+from support import SCHEMES, campaign, lengths
 
 MACHINES = list(secnvm.reference()["machines"])
 CASES = range(*map(int, os.getenv("SECNVM_RANDOM_CASES", str(len(SCHEMES))).split("-")))
@@ -90,7 +90,7 @@ def random_case(number):
     return scheme, machine, settings
 
 
-@pytest.mark.parametrize("number", CASES)
+@pytest.mark.parametrize("number", campaign(CASES, every=6))
 def test_it_finishes_verifies_and_keeps_its_contract(number):
     scheme, machine, settings = case = random_case(number)
     crashes = secnvm.crash(scheme, machine=machine, settings=settings, points=6, carry_on=1)

@@ -118,6 +118,8 @@ def test_the_table_marks_a_number_that_is_not_steady():
     options = as_options(OUT_OF_REACH)
     text = command("run", "--scheme=thoth", "--workload=random", *options).stdout
     assert "the PUB has turned over" in " ".join(text.split())
+    [time] = [line.split()[1] for line in text.splitlines() if line.lstrip().startswith("time_ns")]
+    assert time.startswith("~")
 
 
 SLOW_TO_FILL = OPEN | {"pub.size": "2MiB", "workload.operations": 60}

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import secnvm
-from support import ENGINES, SCHEMES, command, document, lengths
+from support import ENGINES, SCHEMES, campaign, command, document, lengths
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -117,7 +117,7 @@ def test_a_run_that_tested_nothing_is_no_pass(name):
     assert "Verdict: nothing tested." in process.stdout
 
 
-@pytest.mark.parametrize("seed", range(1, 11))
+@pytest.mark.parametrize("seed", campaign(range(1, 11), every=5))
 def test_a_scheme_without_freshness_falls_to_a_replay_on_every_seed(seed):
     scheme, changes = [("sgx", {}), ("anubis", {"policy.recovery_aid": "none"})][seed % 2]
     settings = changes | {"policy.tree": "none", "seed": seed, "workload.operations": 20}

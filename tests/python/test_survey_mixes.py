@@ -10,6 +10,7 @@ from secnvm.configuration.guarantees import Guarantees, guarantees_of
 from secnvm.surveys import mixes
 from secnvm.surveys.conditions import HELD_EQUAL, SCALES
 from secnvm.surveys.stress import judge
+from support import TRANSACTIONS, campaign
 
 CRAMPED = HELD_EQUAL | SCALES["quick"].stress.settings | {"workload.operations": 5}
 
@@ -83,10 +84,16 @@ def test_merged_mixes_are_the_same_machine():
     assert stats(plp) != stats(plp | {"policy.schedule": "out-of-order"})
 
 
-def test_random_mixes_recover_as_they_promise():
-    for mix in random_mixes(15, lambda mix: mixes.contract_of(mix) != "none"):
-        result = secnvm.crash("insecure", workload="hashmap", settings=CRAMPED | mix, points=30)
-        assert (result["run"]["failure"], result["first_failure"]) == (None, None)
+@pytest.fixture(scope="module")
+def recoverable():
+    return random_mixes(15, lambda mix: mixes.contract_of(mix) != "none")
+
+
+@pytest.mark.parametrize("number", campaign(range(15), every=5))
+def test_a_random_mix_recovers_as_it_promises(recoverable, number):
+    settings = CRAMPED | recoverable[number]
+    result = secnvm.crash("insecure", workload="hashmap", settings=settings, points=30)
+    assert (result["run"]["failure"], result["first_failure"]) == (None, None)
 
 
 @pytest.mark.parametrize(
@@ -106,3 +113,27 @@ def test_a_promise_too_many_is_caught(scheme, found, claim, fault):
     findings = judge(honest, *results, covered)
     assert (findings["failure"], findings["crashes"]["found"]) == (None, found)
     assert fault in judge(Guarantees(**honest._asdict() | claim), *results, covered)["failure"]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "block_bytes", "persistency"),
+    [("plp-lean", 64, "epoch"), ("plp-lean", 128, "explicit"), ("secpm-morphable", 64, "explicit")],
+)
+def test_a_mix_that_it_found_recovers_through_overflows(scheme, block_bytes, persistency):
+    """Morphable Counters have no narrow minors to choose, so aged ones bring on the overflows."""
+    caches = {f"{kind}_cache.size": 2 * block_bytes for kind in ("counter", "mac", "tree")}
+    settings = caches | {"block_bytes": block_bytes, "core.persistency": persistency, "cores": 2}
+    settings |= {"counters.age": 1000, "workload.footprint": "256KiB", "workload.operations": 4}
+    overflows = 0
+    for workload in TRANSACTIONS:
+        found = secnvm.crash(
+            scheme,
+            workload=workload,
+            settings=settings | {"workload.warmup": 0},
+            second_crash="all" if (workload, block_bytes) == ("queue", 64) else "sample",
+            carry_on=1,
+        )
+        assert (found["run"]["failure"], found["first_failure"]) == (None, None)
+        assert found["points"] > 10
+        overflows += found["run"]["stats"]["counters.overflows"]
+    assert overflows > 0

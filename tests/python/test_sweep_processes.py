@@ -223,6 +223,7 @@ def test_a_killed_sweep_leaves_no_sst(tmp_path):
         process.kill()
 
 
+@pytest.mark.long
 def test_the_benchmark_times_a_sweep_and_a_start():
     benchmark = runpy.run_path(str(ROOT / "experiments" / "sweep_benchmark.py"))
     assert benchmark["seconds_to_finish"](runs=1, operations=1, jobs=2) > 0

@@ -7,7 +7,7 @@ import pytest
 import secnvm
 from secnvm.configuration.presets import WORKLOAD_SUITES, workload_names
 from secnvm.graph import OWN_DEVICES
-from support import ENGINES, SCHEMES, SHORT, SHORT_OPTIONS, command, document, needs_sst
+from support import ENGINES, SCHEMES, SHORT, SHORT_OPTIONS, campaign, command, document, needs_sst
 from test_random_machines import KEYS, MACHINES, SMALL, contract, random_value
 
 NO_EFFECT = "nothing that ran reads these keys, so they had no effect: "
@@ -123,7 +123,7 @@ def test_an_attack_counts_what_its_audits_read():
     assert "pub.size" in warned(result)
 
 
-@pytest.mark.parametrize("seed", range(len(SCHEMES)))
+@pytest.mark.parametrize("seed", campaign(range(len(SCHEMES)), every=7))
 def test_changing_unread_keys_changes_no_statistic(seed, trace):
     random, scheme = Random(seed), SCHEMES[seed]
     machine = random.choice(MACHINES)

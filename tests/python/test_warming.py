@@ -8,7 +8,7 @@ import secnvm
 from secnvm.running.plan import make_plan
 from secnvm.running.results import pub_turnovers_in_warmup
 from secnvm.warming.comparison import compare_with_detail
-from support import KINDS, SCHEMES, SMALL_MACHINE
+from support import KINDS, SCHEMES, SMALL_MACHINE, campaign
 from test_random_machines import random_case
 
 # Every cache evicts, counters overflow, the PUB turns over and epochs pass.
@@ -31,7 +31,7 @@ def test_the_walk_equals_the_detailed_controller(scheme, settings, operations):
     assert (requests > 500, difference) == (True, "")
 
 
-@pytest.mark.parametrize("number", range(1000, 1030))
+@pytest.mark.parametrize("number", campaign(range(1000, 1030), every=6))
 def test_the_walk_equals_it_in_a_random_mix(number):
     case = random_case(number)
     assert compared(*case, 100)[1] == "", case
