@@ -1,4 +1,21 @@
 // Turns one thread's events into its trace. A thread that does nothing gets no file.
+//
+// The recorder looks at instructions and not at calls, so libpmem and a program's own assembly are
+// treated alike. Beside loads, stores, branches, flushes and fences, a trace has these:
+// - A locked instruction is a load and a store. After a flush with no fence yet, the store also
+//   waits as behind an sfence, which is not counted as a fence.
+// - Non-temporal stores do not read their line. They combine in 16 buffers (write_combining.h), and
+//   a line gets one clflushopt when it leaves.
+// - An msync with MS_SYNC is a clwb for each line of the range that was stored to and not flushed
+//   since, and then an mfence if there was any.
+// - A system call that writes into a mapped file, such as read, is stores.
+// - A shared mapping of a file is a persistent range, which stays marked after it is unmapped, and
+//   a thread's stack is a stack range.
+// - Each round of a rep instruction counts as an instruction, as does the test that ends it.
+// - An access, a flush or a branch names the latest two loads, among the thread's last 255, that
+//   its address or outcome was computed from. Values are followed through registers, flags and
+//   memory. The stack pointer, and a value loaded outside the recorded stretch, need nothing.
+// Instruction fetches, returns and direct jumps are left out.
 #pragma once
 
 #include <optional>

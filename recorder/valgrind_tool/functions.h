@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-or-later
- * Watches the calls of the functions that the user named, and of libpmemobj's transactions. */
+ * Watches the calls of the functions that the user named, and of libpmemobj's transactions.
+ *
+ * Recursive calls are part of the outermost one. A transaction of libpmemobj runs from a thread's
+ * outermost pmemobj_tx_begin to the return of its pmemobj_tx_end. */
 #ifndef SECNVM_TOOL_FUNCTIONS_H
 #define SECNVM_TOOL_FUNCTIONS_H
 

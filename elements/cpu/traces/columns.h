@@ -1,5 +1,8 @@
 // The columns of a text format, from their description in one line. docs/workloads.md has the
 // words.
+//
+// Without an op column every record reads, and below the caches so does a fetch. Without a size, an
+// access above the caches runs to the end of its 8-byte word, and one below is an aligned 64 bytes.
 #pragma once
 
 #include <string>

@@ -2,6 +2,10 @@
 //
 // A file is a program of its own, and its column of cores, if it has one, names the threads. But
 // native traces are all one program, and so are the threads of a recording, and USIMM's MT files.
+//
+// Those are a file named MT0... and the files named MT... that follow it. With `cores` set to the
+// number of files, a file's threads run as one. A thread that is given twice starts a second copy
+// of its process.
 #pragma once
 
 #include <string>

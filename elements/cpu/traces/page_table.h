@@ -3,6 +3,10 @@
 // A page has a home in its core's lane, which follows from its address and the seed. It takes a
 // spare frame only if another page is there first. Under page_size = 0B no page has a home, so
 // they are packed in the order first touched.
+//
+// A lane is a 16th of the group's capacity for persistent mappings and a 16th for the rest, or an
+// eighth where there is one page size, and less above eight cores. The unused part of a mapping's 2
+// MiB page costs no capacity. A group with under 32 MiB, or 4 MiB a core, has no such pages.
 #pragma once
 
 #include <array>

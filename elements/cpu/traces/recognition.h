@@ -1,4 +1,7 @@
 // Tells a trace's format from its content.
+//
+// Each format that the first line could belong to tries the first 10,000 records, and the one that
+// reads furthest wins. A format drops out if its own tools would not have written those records.
 #pragma once
 
 #include "traces/trace_format.h"

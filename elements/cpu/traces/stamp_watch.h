@@ -1,5 +1,8 @@
 // Stamps count from 0, as their own simulators play them. But a trace that was cut from a long run,
 // or stamped by a machine's own counter, would then be nothing but a wait for its first record.
+//
+// So a first stamp later than 10 ms is taken for the start. One wait of over 0.1 ms and over half
+// of the trace gets a warning, and a stamp more than an hour after the start is refused.
 #pragma once
 
 #include <string>

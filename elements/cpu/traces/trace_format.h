@@ -1,6 +1,11 @@
 // A format of trace. Each is one file in formats/, which registers itself:
 //   const bool registered = trace_format.add<Lackey>("lackey", "Valgrind Lackey's output.");
 // Most derive from ColumnFormat, TextFormat or PackedFormat.
+//
+// A ColumnFormat is one line in the words of trace.columns, as in dramsim.cc. The others recognise
+// a first record, and turn each record into calls on a TraceSink. Decompression, paging, warm-up
+// and conversion are shared. A sample in tests/cpp/traces/samples.h puts a format under the shared
+// tests, among them a fuzzer that SECNVM_FUZZ_ROUNDS lengthens.
 #pragma once
 
 #include "files/input_file.h"

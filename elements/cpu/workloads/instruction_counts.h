@@ -1,5 +1,8 @@
 // Instructions that do not touch memory, charged for each step of a workload. They are
 // estimates of what compiled code would need, and were not measured on any program.
+//
+// A field is one 8-byte access, and a copy moves up to 32 aligned bytes at a time. A load through a
+// pointer waits for the core's earlier loads. The stack and the write set are not simulated.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,12 @@
 // The built-in workloads, and the keys that all of them share. Each registers from its own file.
+//
+//   an address pattern   one function                  as in stream.cc
+//   a key-value index    an Index                      structures/hashmap.cc
+//   another structure    the structure and its Model   structures/queue.cc
+//   a graph algorithm    one step                      irregular/bfs.cc
+//   anything else        an OperationSource            access_generator.h
+// A source counts its operations with a WorkloadProgress, and fills each Batch. A Heap turns its
+// offsets into addresses, and is paged as persistent data unless it is given Mapping::anonymous.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,13 @@
-"""PMDK's example maps as workloads. Each core replays a recording of a process of its own."""
+"""PMDK's example maps as workloads. Each core replays a recording of a process of its own.
+
+The maps have no locks, so each core has its own pool. An item's value is an object of its own, an
+insert always has a new key, and the hash map is hashmap_tx. A map is filled, and as many items
+replaced, before the recording starts, so the NVM does not hold the fill.
+
+With auto, the warm-up is as many transactions as fill the caches, and 8,000 are measured over all
+cores. A recording that is made again on the same computer gives the same statistics, but another
+processor may have the libraries choose other instructions.
+"""
 
 import math
 from collections.abc import Iterator

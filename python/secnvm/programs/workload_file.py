@@ -1,4 +1,7 @@
-"""Reads the TOML file that names a mix, or the weighted windows of a program."""
+"""Reads the TOML file that names a mix, or the weighted windows of a program.
+
+docs/workloads.md has its members. `format`, if given, is 1. Weights are scaled to add up to 1.
+"""
 
 import math
 from collections.abc import Mapping

@@ -49,6 +49,11 @@ def record(
     what the program marks, and `function` only the calls of the function of that name. A call of
     `start_at` starts the recording, and one of `stop_at` stops it. Each call of `transaction`
     counts as one, in place of libpmemobj's. `stdout` is a file for the program's output.
+
+    The document also has "replay", "exit_status", "reached_limit", "warnings", and the COUNTS, in
+    total and for each of "threads". The status is the program's, or 128 plus the signal that ended
+    it. Unless they are set, the program gets PMEM_IS_PMEM_FORCE, PMEM2_FORCE_GRANULARITY and
+    PMEM_WC_WORKAROUND, so that PMDK flushes lines as on persistent memory, with no extra fences.
     """
     command = checked_command(program)
     require_count("skip", skip, 0, _MOST_INSTRUCTIONS)

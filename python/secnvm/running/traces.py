@@ -14,7 +14,18 @@ from secnvm.system.replacing import put_in_place, require_replaceable, sparing
 
 
 def trace_info(trace: TracePath, *, settings: Settings | None = None) -> Document:
-    """A trace's format, counts and footprint. `settings` may hold trace.format."""
+    """A trace's format, counts and footprint. `settings` may hold trace.format.
+
+    format, compression, addresses, below_caches: what kind of file it is.
+    recording, thread: the recording's id in hexadecimal or None, and the thread's number in it.
+    cores: how many its column of threads names, or 1.
+    last_stamp_ns: the time of the latest stamp, or None. The memory's clock counts as 1.6 GHz.
+    instructions, loads, stores, flushes, fences: what a run without warm-up counts.
+    branches, dependent_loads, transactions, stores_with_data: what only some formats have.
+    footprint_bytes, pages: the 64-byte lines that are touched, in bytes, and their 4 KiB pages.
+    persistent_bytes, stack_bytes: the size of the marked ranges.
+    warnings: what could mislead.
+    """
     config = canonical(chosen_settings(settings))
     return with_pipes_saved(trace, settings, lambda files: _describe(files[0], config))
 
@@ -24,7 +35,9 @@ def trace_convert(
 ) -> Document:
     """Writes a trace in the binary format, and describes the new file.
 
-    `out` appears whole or not at all, and is never the trace itself.
+    `out` appears whole or not at all, and is never the trace itself. It keeps the effect of
+    `settings`, and replays as the original does, unless trace.warmup ends inside a record of
+    several accesses, which the binary format keeps apart.
     """
     config = canonical(chosen_settings(settings))
     source, target = trace_paths([trace, out])

@@ -1,5 +1,45 @@
-// The layout of the binary trace, which its writer and its reader share. docs/workloads.md draws
-// it.
+// The layout of the binary trace, which its writer and its reader share.
+//
+// A file is a header and then chunks. Integers are little-endian. The header's bytes are:
+//   0-7    the magic
+//   8-11   the version; a higher one is refused, and version 1 has only flags 1 and 2
+//   12-15  the flags below
+//   16-23  the recording's id, or 0 for none
+//   24-27  the thread's number
+// With clock_flag, 8 more give the stamps' clock in hertz, or all ones for the memory's; without it
+// the clock is core.frequency. A 4-byte checksum ends the header. Files share memory if they are
+// physical and from above the caches, and other_sharing_flag turns that round.
+//
+// A chunk is a 4-byte length, a zstd frame of that length with at most 256 KiB of whole records,
+// and a 4-byte checksum. Each checksum is the CRC-32 of all the bytes before it, other checksums
+// left out. A chunk of length 0 ends the file.
+//
+// A record starts with one byte:
+//   bits 7-6  the instructions since the last record, its own included; 3 if a number follows
+//   bits 5-3  a code. For an access, the logarithm of its size, or 7 if a number follows, after
+//             that of the instructions
+//   bits 2-0  the kind
+//
+//   kind  code     is                                      followed by
+//   0     0        instructions only
+//   0     1, 2     a conditional branch, not taken, taken  its address
+//   0     3        an indirect jump or call                its address, then its target
+//   0     4        a stamp, for the next instruction       the tick
+//   0     5, 6     the beginning, the end of a transaction
+//   0     7        the next record's dependences; it       two bytes: the nearer and the further
+//                  counts no instructions                  load, counted back from 1, or 0
+//   1, 2  size     a load, a store                         the address
+//   3     size     a store with data                       the address, then the bytes
+//   4     0, 1, 2  clwb, clflushopt, clflush               the address
+//   5     0, 1, 2  sfence, mfence, a locked instruction
+//   6, 7  0        a persistent range, a range of stack    two numbers: its first address and end
+//   6     1        the next store is non-temporal
+//   7     1        what follows is another core's          its number
+//
+// A number is LEB128: seven bits to a byte, lowest first. An address is a number that gives the
+// step d from the chunk's previous address, or from 0, as 2d upwards and -2d - 1 downwards.
+// Branches' addresses and ticks are steps too, each from the previous of their own sort. A record
+// that counts no instructions belongs to the last one counted. A mark holds from its record on.
 #pragma once
 
 #include <zlib.h>

@@ -2,6 +2,8 @@
 // written and four read, the addresses stored to and four loaded from. What is unused is zero. The
 // usual record has two of each destination. CloudSuite's has four, and two more bytes that name an
 // address space, by which ChampSim does not translate.
+//
+// champsim_flow.h finds the dependences, and the kind of each branch, from the registers.
 #include "files/little_endian.h"
 #include "traces/formats/champsim_flow.h"
 #include "traces/packed_format.h"

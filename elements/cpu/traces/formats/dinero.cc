@@ -1,5 +1,10 @@
 // The two text formats of the cache simulator Dinero IV. It takes a "miscellaneous" access for a
 // read, and skips the rest of each line.
+//
+//   dinero:           0|1|2|3 hex-address, for an aligned 4 bytes
+//   dinero-extended:  r|w|i|m hex-address hex-size
+// Label 2 or i is an instruction, and the accesses after it are its own. Copy-backs and
+// invalidations are refused. With comments after the records, the format must be named.
 #include "traces/column_format.h"
 
 namespace secnvm {

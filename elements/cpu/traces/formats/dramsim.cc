@@ -1,5 +1,7 @@
 // The traces of DRAMsim3 and DRAMSim2 (k6 and mase). Both count the memory's cycles, and take BOFF
 // for a write and P_LOCK_WR for a read.
+//
+// A line is: hex-address operation cycle. In a mix with other stamped formats the clock is 1.6 GHz.
 #include "traces/column_format.h"
 
 namespace secnvm {

@@ -1,5 +1,8 @@
 // gem5's packet trace (src/proto/packet.proto): "gem5", then a header and the packets, each a
 // protocol buffer behind its length.
+//
+// A cache's misses and prefetches read, and its write-backs write. Requests that move no data are
+// skipped. A trace that was taken at a core needs trace.level=above-caches.
 #include "traces/formats/gem5_packets.h"
 #include "traces/trace_format.h"
 

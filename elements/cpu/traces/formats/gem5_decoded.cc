@@ -1,6 +1,8 @@
 // gem5's packet trace as util/decode_packet_trace.py prints it, in decimal:
 //   [requestor,]r|w,address,size,[flags,]tick[,pc]
 // Those of gem5's probes that write a pc also write flags.
+//
+// Ticks are picoseconds. The script prints most of a cache's commands as u, which is refused.
 #include "traces/formats/gem5_packets.h"
 #include "traces/text_format.h"
 

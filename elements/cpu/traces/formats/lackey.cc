@@ -1,5 +1,7 @@
 // What `valgrind --tool=lackey --trace-mem=yes` prints: "I  address,size" for an instruction, then
 // " L", " S" or " M" (a load and a store) for each of its accesses, among "==pid==" messages.
+//
+// Any other line is an error, so record with --log-file, or set trace.foreign_lines=skip.
 #include "kernel/text.h"
 #include "traces/text_format.h"
 #include "traces/valgrind_message.h"

@@ -1,6 +1,8 @@
 // What Pin's two example tools named pinatrace print, and their usual additions:
 //   hex-instruction: R|W hex-address [size [value]] [TID: thread]
 // They list only the instructions that touch memory.
+//
+// So a line counts as one instruction. RTN: lines are skipped.
 #include "traces/text_format.h"
 
 namespace secnvm {

@@ -1,5 +1,8 @@
 // What `valgrind --tool=pmemcheck --log-stores=yes` prints among Valgrind's messages:
 // START|REGISTER_FILE;name;address;size;offset|STORE;address;value;size|FLUSH;address;size|FENCE|STOP
+//
+// Each store, fence and flushed 64-byte line is one instruction. A store of more than 8 bytes has
+// no data. REGISTER_FILE marks a persistent range. Markers, DEEP_SYNC and stack traces are skipped.
 #include <utility>
 
 #include "traces/memory_requests.h"

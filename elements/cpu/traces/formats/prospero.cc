@@ -1,5 +1,7 @@
 // The text trace that SST's Prospero reads and Ariel writes. That it is decimal is what tells its
 // lines from USIMM's.
+//
+// A line is: cycle R|W address length.
 #include "traces/column_format.h"
 
 namespace secnvm {

@@ -1,6 +1,10 @@
 // The CPU traces of Ramulator 1 and 2, which have the same columns. Version 1 sends each record to
 // the memory, and version 2 through a last-level cache. A file tells them apart only in part:
 // version 2 reads no hexadecimal, and a cache seldom misses a line that it has just fetched.
+//
+// A line is: instructions read-address [write-back-address]. A decimal file in which 100 or more
+// reads, and over a tenth of them, repeat a recent line is refused with both names. Any other is
+// read as version 1's, with a warning. All of our caches stand in for version 2's one.
 #include <utility>
 
 #include "traces/column_format.h"

@@ -1,4 +1,6 @@
 // The load/store trace of Ramulator 2.
+//
+// A line is: LD|ST address. Its ReadWriteTrace has no addresses, and is refused.
 #include "traces/column_format.h"
 
 namespace secnvm {

@@ -1,4 +1,7 @@
 // USIMM's trace. It gives each file a memory of its own, unless the name starts with MT.
+//
+// A line is: instructions R hex-address hex-pc, or instructions W hex-address. A file with neither
+// a 0x nor a write could be anything, so its format must be named.
 #include "traces/column_format.h"
 #include "traces/core_traces.h"
 

@@ -1,4 +1,7 @@
 // Reads a text file with an edge on each line: two vertex ids, and perhaps a weight.
+//
+// Ids are whole numbers below 2^64, and may be sparse. Blanks, a comma or a semicolon separate the
+// fields, which may be quoted. # and % start comments, and the first row may name the columns.
 #pragma once
 
 #include "files/line_reader.h"

@@ -3,6 +3,11 @@
 //
 // Threads that share a graph take its steps in turn. Each works out all of them and executes its
 // own, so that its operations do not depend on timing.
+//
+// As in GraphBIG's bfs.cpp, connectedcomponent.cpp and pagerank.cpp, they update each neighbour
+// with an atomic instruction, so a thread has one neighbour's miss in flight. GraphBIG also finds
+// each neighbour through a hash table. Ours do not, so a larger share of their traffic is writes.
+// They never wait for each other, and branches count as predicted.
 #pragma once
 
 #include "kernel/machine.h"

@@ -1,5 +1,8 @@
 // Judges what a crash left of one core's heap: the undo log must roll back, and the structure must
 // be valid and hold exactly what the committed transactions put there.
+//
+// A heap whose fill is not marked as complete passes only if no transaction has begun. Of an array
+// and of hash buckets, only what the fill or a transaction can have written is looked at.
 #pragma once
 
 #include <memory>

@@ -2,6 +2,8 @@
 //
 // The last batch sets the heap's fill mark. Every other line is durable by then, so a crash leaves
 // either a heap without the mark or a whole structure.
+//
+// Each line is stored and flushed once. That starts the warm-up, and counts as no operations.
 #pragma once
 
 #include "workloads/transactions/persistent_heap.h"

@@ -1,5 +1,8 @@
 // A log that advances, as SecPM's does (§2.1, §3.3.1, §3.4.2). Each transaction's undo log follows
 // the last one's, in a ring at the end of the heap, and is committed by invalidating it in place.
+//
+// Recovery scans the ring for the newest whole log. `secnvm crash` does so at every point, so it
+// wants a small ring.
 #pragma once
 
 #include "workloads/transactions/undo_log.h"

@@ -2,6 +2,10 @@
 //
 // A structure first works out its changes, which wait in a volatile write set. That lets one
 // fence cover the whole log. Offsets stand for pointers, and 0 for null.
+//
+// Each stage ends by flushing every line that it stored to, once, and a fence. Memory that held
+// nothing is not logged, unless workload.log_unused is set. So an insert writes its payload once,
+// an update writes it to the log too, and a delete writes none.
 #pragma once
 
 #include "workloads/transactions/persistent_heap.h"
