@@ -91,7 +91,7 @@ def test_the_example_persistence_recovers_and_its_statistic_reaches_a_study(tmp_
         secnvm sweep intervals.toml --out study --jobs 1
         secnvm plot study --out study/plots --statistic mac_trial.skipped --format svg
     """
-    assert "overflow of a counter" in " ".join(shell(script, tmp_path).split())
+    assert shell(script, tmp_path).count("Verdict: passed.\n") == 2  # And not just in part.
 
     with (tmp_path / "study" / "results.csv").open() as table:
         rows = list(csv.DictReader(table))
