@@ -1,5 +1,11 @@
 # The model, its catalog and what a plug-in is built against go into one folder, which can be moved:
 # the Python package's, or lib/secnvm.
+#   secnvm_model.so   the one copy of the model, for both hosts, the tools and plug-ins
+#   libsecnvm.so      the element library, if SST was found
+#   _native.*.so      the Python module, in the package only
+#   catalog.json      the model's declarations
+#   libexec/          the program that extends those for plug-ins, and the recorder
+#   include/, cmake/  the headers, and the package for find_package(secnvm)
 include(GNUInstallDirs)
 
 function(install_model folder)

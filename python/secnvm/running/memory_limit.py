@@ -2,6 +2,8 @@
 
 Without this the kernel would kill the run, or some other program, with no message. The rest of
 a machine, the NVM and the PUB included, grows only with the lines that a run touches.
+The limit is the least of memory and swap, a cgroup's, `ulimit -v` and `ulimit -d`. A topology
+file's machine is not checked.
 """
 
 import os
