@@ -29,13 +29,28 @@ def test_write_backs_come_at_table_vs_rate_once_the_last_level_is_full(program, 
     assert found["llc.write_backs_per_kilo_instruction"] == pytest.approx(write_backs, rel=0.15)
 
 
+# The study's Xeon Gold 5120. An idle miss of a Skylake server takes 81 ns, by the calibration data
+# in FD.io's CSIT report. The L1, the L2 and DDR4 take 42 of them here.
+XEON = {
+    "core.frequency": "3.2GHz",
+    "llc.size": "7MiB",
+    "llc.ways": 14,
+    "llc.latency": "39ns",
+    "nvm.timing": "ddr4",
+    "page_size": "2MiB",
+}
+
+
 @pytest.mark.parametrize(
-    ("program", "misses", "cpi_without_misses", "cpi"),
-    [("mcf", 33.91, 0.85, 3.07), ("omnetpp", 11.67, 1.11, 1.91), ("leslie3d", 14.09, 0.36, 1.09)],
+    ("program", "misses", "cpi"),
+    [
+        ("mcf", 33.91, 3.07),
+        ("omnetpp", 11.67, 1.91),
+        ("milc", 23.04, 1.88),
+        ("leslie3d", 14.09, 1.09),
+    ],
 )
-def test_with_the_studys_cache_it_has_the_studys_misses(program, misses, cpi_without_misses, cpi):
-    xeon = {"llc.size": "7MiB", "llc.ways": 14, "core.frequency": "3.2GHz", "nvm.timing": "ddr4"}
-    found = stats("insecure", program, 14_000, page_size="2MiB", **xeon)
+def test_on_the_studys_machine_it_has_the_studys_misses_and_speed(program, misses, cpi):
+    found = stats("insecure", program, 14_000, **XEON)
     assert found["requests.reads"] / 300 == pytest.approx(misses, rel=0.05)
-    # Our loads are independent, so a miss costs less than it did there.
-    assert cpi_without_misses < 1 / found["core.ipc"] < cpi
+    assert 1 / found["core.ipc"] == pytest.approx(cpi, rel=0.05)

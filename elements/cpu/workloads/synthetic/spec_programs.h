@@ -1,4 +1,4 @@
-// What is published about some SPEC CPU2006 programs. docs/workloads.md says how it was read.
+// What is published about some SPEC CPU2006 programs.
 #pragma once
 
 #include <array>
@@ -20,7 +20,9 @@ constexpr StoreRates like_the_average(double stores, double write_backs) {
 
 // Last-level misses for each thousand instructions, by the size of that cache. From the data of
 // Navarro-Torres et al., "Memory hierarchy characterization of SPEC CPU2006 and SPEC CPU2017 on the
-// Intel Xeon Skylake-SP", PLOS ONE, 2019.
+// Intel Xeon Skylake-SP", PLOS ONE, 2019: figure_data/raw/XEON_SKL, at commit 903d6b6 of
+// github.com/agusnt/Xeon-SP_Memory_Characterization_SPEC-CPU-2K6-2K17. Each is the mean over a
+// program's inputs, without prefetchers unless it says so.
 struct MissRates {
   static constexpr double small_mib = 7;
   static constexpr double large_mib = 19.25;
@@ -32,10 +34,14 @@ struct MissRates {
 
 struct SpecProgram {
   const char* name;
-  // Where the same study's line of CPI against misses meets zero misses.
+  // Where the least-squares line through the study's points of CPI against misses meets zero
+  // misses. That leaves out its 3.5 MB column, which repeats the 1.75 MB one.
   double cycles_per_instruction;
   MissRates misses;
   StoreRates rates;
+  // The share of loads that wait for the one before. It is the least that gives the study's CPI
+  // with 7 MB, under `insecure` on the study's machine, as test_stand_ins.py describes that.
+  double dependent_loads = 0;
 };
 
 inline constexpr std::array<SpecProgram, 17> spec_programs = {{
@@ -50,9 +56,9 @@ inline constexpr std::array<SpecProgram, 17> spec_programs = {{
     {"h264ref", 0.37, {0.04, 0.01, 0.01}, {101.17, 0, 48.80, 10.45}},
     {"leslie3d", 0.36, {14.09, 9.88, 1.20}, {108.79, 7.78, 58.47, 17.58}},
     // The study counts these two's stores, and the memory's writes for each of its reads.
-    {"mcf", 0.85, {33.91, 27.69, 24.96}, like_the_average(96.8, 0.163 * 33.91)},
-    {"omnetpp", 1.11, {11.67, 3.63, 11.81}, like_the_average(165.9, 0.385 * 11.67)},
-    {"milc", 0.90, {23.04, 20.79, 12.09}, {40.18, 2, 13.65, 4.10}},
+    {"mcf", 0.85, {33.91, 27.69, 24.96}, like_the_average(96.8, 0.163 * 33.91), 0.37},
+    {"omnetpp", 1.11, {11.67, 3.63, 11.81}, like_the_average(165.9, 0.385 * 11.67), 0.24},
+    {"milc", 0.90, {23.04, 20.79, 12.09}, {40.18, 2, 13.65, 4.10}, 0.08},
     {"namd", 0.48, {0.05, 0.02, 0.02}, {133.10, 0.18, 19.66, 2.07}},
     {"povray", 0.41, {0, 0, 0}, {150.72, 0, 39.23, 11.22}},
     {"sphinx3", 0.52, {0.72, 0.01, 0.25}, {184.29, 0.10, 4.87, 1.04}},

@@ -24,7 +24,8 @@ ColdData cold_data_of(const SpecProgram& program) {
   const double accesses = misses.small + per_mib * MissRates::small_mib;
   return {static_cast<uint64_t>(accesses / per_mib * 1024 * 1024),
           exact(std::max(0.0, accesses - program.rates.write_backs)),
-          exact(std::min(1.0, misses.small_with_prefetchers / misses.small))};
+          exact(std::min(1.0, misses.small_with_prefetchers / misses.small)),
+          exact(program.dependent_loads)};
 }
 
 StoreProfile profile_of_program(const Settings& settings) {

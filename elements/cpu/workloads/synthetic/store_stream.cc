@@ -73,14 +73,21 @@ bool StoreStream::next(Batch& batch) {
       heap_.add(batch, Operation::Kind::store, draw_stack_offset(), operand_bytes).on_stack = true;
     } else {
       --loads;
-      heap_.add(batch, Operation::Kind::load, offset_of(draw_cold_line(next_cold_load_)),
-                operand_bytes);
+      add_load(batch);
     }
     random = random_;
   }
   batch.compute(since_access);
   random_ = random;
   return true;
+}
+
+void StoreStream::add_load(Batch& batch) {
+  Operation& load = heap_.add(batch, Operation::Kind::load,
+                              offset_of(draw_cold_line(next_cold_load_)), operand_bytes);
+  const Fraction dependent = profile_.cold_data.dependent;
+  load.dependent = dependent.millionths != 0 && happens(dependent, random_);
+  if (load.dependent) load.loads_back = 1;
 }
 
 uint64_t StoreStream::draw_stack_offset() {

@@ -16,6 +16,8 @@ struct ColdData {
   Fraction loads{};
   // The accesses that go to a random line. The rest go to the next one.
   Fraction jumps{};
+  // The loads that need the value of the load before them.
+  Fraction dependent{};
 };
 
 struct StoreProfile {
@@ -43,6 +45,7 @@ class StoreStream final : public OperationSource {
   }
 
  private:
+  void add_load(Batch& batch);
   uint64_t draw_stack_offset();
   uint64_t draw_heap_offset();
   void move_to_another_line();
