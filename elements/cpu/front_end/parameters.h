@@ -170,10 +170,16 @@ inline const CountOrAuto warmup_cap{
     "1000000000000",
     always<0>,
     "The longest automatic warm-up, for each core. With auto, some minutes of work."};
-inline const Flag warmup_fills_pub{
-    graph_section, "warmup.fill_pub", "false",
-    "After a functional warm-up, the controllers take its requests again until the PUB is at its "
-    "threshold (Thoth, section V-A)."};
+inline const Choice warmup_fills_pub{
+    graph_section,
+    "warmup.fill_pub",
+    "auto",
+    "Whether, after a functional warm-up, the controllers take its requests again until the PUB is "
+    "at its threshold (Thoth, section V-A).",
+    {{"auto",
+      "After the automatic warm-up of a PMDK map, whose recording is too short to fill it."},
+     {"true", "Always."},
+     {"false", "Never."}}};
 inline const CountOrAuto placements{
     graph_section,
     "placements",
