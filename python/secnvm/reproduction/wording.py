@@ -25,11 +25,17 @@ def quantity(value: float | None, unit: str) -> str:
 def claimed_text(claim: Document) -> str:
     """With no more digits than the paper gives."""
     factor, _, ending = _style(claim["unit"])
-    return f"{_BOUNDS[claim['bound']]}{claim['claimed'] * factor:.4g}{ending}"
+    return f"{_BOUNDS[claim['bound']]}{_to_digits(claim['claimed'] * factor, 4)}{ending}"
 
 
 def tolerance_text(claim: Document) -> str:
-    return f"±{claim['tolerance'] * _style(claim['unit'])[0]:.3g}" if claim["tolerance"] else ""
+    tolerance = claim["tolerance"]
+    return f"±{_to_digits(tolerance * _style(claim['unit'])[0], 3)}" if tolerance else ""
+
+
+def _to_digits(value: float, digits: int) -> str:
+    """A large number is written out."""
+    return f"{value:,.0f}" if abs(value) >= 10**digits else f"{value:.{digits}g}"
 
 
 def measured_text(claim: Document) -> str:
