@@ -42,15 +42,12 @@ SHRUNK = {
     r"(?<=^secnvm crash --scheme eadr)$": " --points 2 --no-battery",
     r"(?<=^secnvm soak --seconds )600": "0",
     r"--workload transactions": "--workload queue --workload btree",
-    r"--set cores=64 --set core_groups=16 --set nvm\.channels=16": "--set core_groups=2",
     r"(?<=workload\.log_size=)1MiB": "64KiB",
     r"--workload standins": "--workload standin-astar",
-    # The worked study.
     r"^sudo apt install (.*\\\n)*.*": "true",
     r"^make$": "make --old-file=build",
-    r"(--skip|--limit|pagerank|seq) [1-9]0{5,}\b": r"\1 20000",
-    r"(trace\.(?:skip|limit) = )\d+(_000)+": r"\g<1>2000",
-    r"--scheme anubis --scheme thoth --plots figures": "--scheme thoth",
+    r"(--limit|pagerank) \d+0{5}\b": r"\1 20000",
+    r"(?<=trace\.skip=)\d+0{5}\b": "2000",
     r"--workload pmdk-btree": "--workload btree",  # test_pmdk.py records it, at a second a core.
     r"(?<=build/examples/hashmap map\.pool)$": " 2 5",
     # `make test` has built them, and must not have the model linked again under its other tests.
@@ -62,15 +59,12 @@ SHRUNK = {
 # A step that is not run here, and the test that does the same.
 COVERED = {
     r"experiments/benchmark\.py": "test_the_benchmark_has_a_measurement_for_each_target",
-    r"experiments/warming_benchmark\.py": "test_the_warming_benchmark_has_a_row_for_each_target",
-    r"experiments/detail_benchmark\.py": "test_the_detail_benchmark_finds_equal_work_in_one_build",
-    r"experiments/ddr4_benchmark\.py": "test_the_ddr4_benchmark_refuses_a_peer_that_serves_too_few",
     r"experiments/steady_state\.py": "test_the_steady_state_experiment_fills_a_row",
     r"experiments/rmcc_ageing\.py": "test_free_epochs_are_set_against_a_long_run",
     r"^secnvm reproduce": "test_every_output_names_the_scale_and_a_second_time_runs_nothing",
     r"experiments/agreement\.py": "test_two_scorecards_agree_but_for_a_changed_verdict",
     r"experiments/champsim\.py": "test_a_trace_written_for_champsim_keeps_its_chain_and_branches",
-    r"experiments/host_profile\.py": "test_the_profiles_parts_add_up",
+    r"experiments/host_profile\.py": "test_the_profile_finds_each_part_where_it_runs",
     r"experiments/sweep_benchmark\.py": "test_the_benchmark_times_a_sweep_and_a_start",
     r"experiments/crash_benchmark\.py": "test_the_crash_benchmark_reports_each_capacity",
     r"experiments/stand_ins\.py": "test_a_stand_in_is_set_beside_its_map",
@@ -79,9 +73,6 @@ COVERED = {
     r"experiments/ranks\.py": "test_the_ranks_benchmark_reports_every_size",
     r"^cmake .*build/install|^sst-register|^sst-test-elements": (
         "test_the_library_and_its_test_suite_work_with_no_virtual_environment"
-    ),
-    r"^(mpirun -n 2 sst \S+|sst) experiments/thoth\.py": (
-        "test_the_topology_file_runs_with_no_set_up"
     ),
     r"experiments/stock_memory\.py": "test_the_topology_file_runs",
     r'"nvm\.timing": "custom"': "test_the_manuals_map_and_example_are_right",
@@ -102,12 +93,10 @@ IN_SST = r"^(from sst\.|import sst\b)"
 NEEDS = {
     rf"--engine sst|^(mpirun .*)?sst[ -]|{IN_SST}": "SST",
     r"^mpirun|--ranks": "MPI",
-    r"--frontend ariel": "secnvm's parts for ariel",
-    r"timingDRAM|memHierarchy|Messier": "secnvm's parts for memHierarchy",
-    r"Messier": "Messier",
-    r"^secnvm record|--workload sqlite\.toml": "secnvm's recorder",
+    r'--frontend ariel|frontend="ariel"': "secnvm's parts for ariel",
+    r"timingDRAM|memHierarchy": "secnvm's parts for memHierarchy",
+    r"^secnvm record|^secnvm run .* -- |graph\.trace": "secnvm's recorder",
     r"build/examples|map\.trace": "libpmemobj",
-    r"sqlite3 :memory:|--workload sqlite\.toml": "sqlite3",
 }
 
 
@@ -116,7 +105,6 @@ def available():
     return {piece["name"]: piece["found"] for piece in secnvm.doctor()["pieces"]} | {
         "SST": shutil.which("sst-config"),  # An SST that the build failed to use is a failure.
         "libpmemobj": (EXAMPLES / "hashmap").exists(),
-        "sqlite3": shutil.which("sqlite3"),
     }
 
 
