@@ -5,6 +5,7 @@ import random
 import re
 import struct
 from collections import namedtuple
+from functools import cache
 
 from secnvm_case import ROOT, SecnvmCase, execute
 
@@ -24,6 +25,7 @@ def crossings(boundary_log, block_bytes):
             yield Crossing(*fields, log.read(block_bytes) if fields[0] == WRITE else None)
 
 
+@cache
 def sst_config(*words):
     return execute(["sst-config", *words]).stdout.strip()
 

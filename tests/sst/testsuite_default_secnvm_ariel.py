@@ -5,10 +5,12 @@ import json
 import re
 from collections import defaultdict
 
-from secnvm_case import SECNVM, SPREAD, execute, flags, lengths
+from secnvm_case import SPREAD, command_line, flags, lengths
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 from stock_case import ACKNOWLEDGED, ARIEL, EXPERIMENTS, READ, WRITE, StockCase, crossings
 
+# Ariel's clock ticks until the watchdog has seen the machine at rest.
+PROMPT = {"conductor.probe_interval": "1us"}
 BTREE = {"cores": 4, "workload": "btree", **lengths(10), "pub.size": "16KiB"}
 TINY_CACHES = {"l1.size": "256B", "l2.size": "512B", "l2.ways": 2, "llc.size": "4KiB"}
 ISSUED = ("instructions", "core.loads", "core.stores", "core.flushes", "core.fences")
@@ -18,7 +20,7 @@ class Ariel(StockCase):
     elements = ("ariel.ariel", "secnvm.ArielFeed")
 
     def command(self, name, scheme, settings, *options):
-        return execute([SECNVM, name, "--json", "--scheme", scheme, *flags(settings), *options])
+        return command_line(name, "--json", "--scheme", scheme, *flags(settings), *options)
 
     def values_written(self, log):
         by_block = defaultdict(list)
@@ -205,7 +207,8 @@ class Ariel(StockCase):
             "import sst.secnvm\n"
             "from secnvm.configuration.config import configure\n"
             "from secnvm.graph import Graph, build_graph\n"
-            "thoth, anubis = (build_graph(configure(each)) for each in ('thoth', 'anubis'))\n"
+            f"configs = (configure(each, settings={PROMPT}) for each in ('thoth', 'anubis'))\n"
+            "thoth, anubis = map(build_graph, configs)\n"
             "units = [unit for unit in thoth.units if unit.type != 'PartialUpdateBuffer']\n"
             "sst.secnvm.add_graph(Graph(units, anubis.links), frontend='ariel')\n",
         )

@@ -2,53 +2,94 @@
 
 import gzip
 import re
+import shutil
 import unittest
+from collections import Counter
 
-from secnvm_case import SPREAD, STRAINED, SecnvmCase, for_every_scheme, graph_of, lengths
+from secnvm_case import SPREAD, STRAINED, SecnvmCase, graph_of, lengths
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
+from secnvm import _native
+from secnvm.running.outcome import parse_outcome
 from secnvm.running.sst_engine import read_outcome
 from secnvm.system.checkup import sst_version
 
 PRINT_COUNTERS = "sst.setStatisticLoadLevel(1)\nsst.enableAllStatisticsForAllComponents()\n"
-NANOSECONDS = {"ns": 1, "us": 1e3, "ms": 1e6, "s": 1e9}
+WRITES = r"^ *([\w-]+)\.\S+\.requests\.writes : Accumulator : Sum.u64 = (\d+)"
 
 
 def writes_counted(output):
-    return sum(map(int, re.findall(r"\.requests\.writes : Accumulator : Sum.u64 = (\d+)", output)))
+    """By machine."""
+    writes = Counter()
+    for name, count in re.findall(WRITES, output, re.MULTILINE):
+        writes[name] += int(count)
+    return writes
 
 
-def restarts_exactly(case, scheme, settings=STRAINED, ranks=1, threads=1):
-    reference = case.stats(scheme, settings)
-    topology = case.topology(graph_of(scheme, settings), ranks, PRINT_COUNTERS)
-    whole = case.sst("-n", threads, topology, ranks=ranks)
-    case.assertEqual(writes_counted(whole.stdout), reference["requests.writes"])
-    batches = read_outcome(case.folder).batches
-
-    # The measured phase is the run's last, but for a short drain. Stop in its middle.
-    end, unit = re.search(r"simulated time: (\S+) (\S+)", whole.stdout).groups()
-    middle = round(float(end) * NANOSECONDS[unit] - reference["time_ns"] / 2)
-    options = [f"--checkpoint-sim-period={middle}ns", f"--stop-at={middle + 100}ns"]
-    half = case.sst("-n", threads, *options, topology, ranks=ranks)
-    case.expect_one_message(half, 1, "there is no result")
-    case.assertIsNone(read_outcome(case.folder))
-    case.assertTrue(0.1 < writes_counted(half.stdout) / reference["requests.writes"] < 0.9)
-
-    (checkpoint,) = case.folder.glob("checkpoint/*/*.sstcpt")
-    rest = case.sst("-n", threads, "--stop-at=1000s", checkpoint, ranks=ranks)
-    case.expect_status(rest, 0)
-    case.expect_same(read_outcome(case.folder).stats, reference)
-    case.assertEqual(read_outcome(case.folder).batches, batches)
-    case.assertEqual(writes_counted(rest.stdout), reference["requests.writes"])
+def embedded_run(graph):
+    """Its statistics, and the middle third of its measured phase in nanoseconds."""
+    simulation = _native.Simulation(graph)
+    stats = parse_outcome(simulation.advance(10**9)).stats
+    # The measured phase is the run's last, but for a short drain.
+    end, third = simulation.now_ps / 1000, stats["time_ns"] / 3
+    return stats, range(round(end - 2 * third), round(end - third))
 
 
-@for_every_scheme(restarts_exactly)
+def shared_instants(spans):
+    """As few instants as meet every span, each with the names of the spans that it stands for."""
+    left = dict(spans)
+    while left:
+        earliest_end = min(span[-1] for span in left.values())
+        names = [name for name, span in left.items() if earliest_end in span]
+        latest_start = max(left.pop(name).start for name in names)
+        yield (latest_start + earliest_end) // 2, names
+
+
 class Checkpoints(SecnvmCase):
+    def restart_exactly(self, schemes, settings=STRAINED, ranks=1, threads=1):
+        def launch(names, *options):
+            topology = self.side_by_side({n: graphs[n] for n in names}, ranks, PRINT_COUNTERS)
+            return self.sst("-n", threads, *options, topology, ranks=ranks)
+
+        def expect_the_end(done, names):
+            self.expect_status(done, 0)
+            expected = Counter({name: references[name]["requests.writes"] for name in names})
+            self.assertEqual(writes_counted(done.stdout), expected)
+            for name in names:
+                self.expect_same(self.outcome_of(name).stats, references[name], name)
+
+        graphs = {scheme: graph_of(scheme, settings) for scheme in schemes}
+        references, middles = {}, {}
+        for name, graph in graphs.items():
+            references[name], middles[name] = embedded_run(graph)
+        expect_the_end(launch(schemes), schemes)
+        batches = {name: self.outcome_of(name).batches for name in schemes}
+
+        for stop, names in shared_instants(middles):
+            half = launch(names, f"--checkpoint-sim-period={stop}ns", f"--stop-at={stop + 100}ns")
+            self.expect_messages(half, 1, len(names), "there is no result")
+            writes = writes_counted(half.stdout)
+            for name in names:
+                self.assertIsNone(read_outcome(self.folder / name), name)
+                self.assertTrue(
+                    0.1 < writes[name] / references[name]["requests.writes"] < 0.9, name
+                )
+
+            (checkpoint,) = self.folder.glob("checkpoint/*/*.sstcpt")
+            rest = self.sst("-n", threads, "--stop-at=1000s", checkpoint, ranks=ranks)
+            expect_the_end(rest, names)
+            for name in names:
+                self.assertEqual(self.outcome_of(name).batches, batches[name], name)
+            shutil.rmtree(self.folder / "checkpoint")
+
+    def test_every_scheme_restarts_exactly(self):
+        self.check_every_scheme(self.restart_exactly)
+
     def test_two_ranks_restart_exactly(self):
-        restarts_exactly(self, "thoth", SPREAD, ranks=2)
+        self.restart_exactly(["thoth"], SPREAD | lengths(8), ranks=2)
 
     def test_two_threads_restart_exactly(self):
-        restarts_exactly(self, "thoth", SPREAD, threads=2)
+        self.restart_exactly(["thoth"], SPREAD, threads=2)
 
     @unittest.skipIf(sst_version() < (16,), "SST 15 cannot repartition a checkpoint")
     def test_a_restart_may_have_other_ranks_and_threads(self):
@@ -70,7 +111,7 @@ class Checkpoints(SecnvmCase):
         self.assertIsNone(read_outcome(self.folder))
 
     def test_ddr4_restarts_exactly(self):
-        restarts_exactly(self, "thoth", STRAINED | {"nvm.timing": "ddr4"})
+        self.restart_exactly(["thoth"], STRAINED | {"nvm.timing": "ddr4"})
 
     def test_simultaneous_messages_keep_their_order_after_a_restart(self):
         # After 25 us, a near and a far group read one bank at one instant. Only the near one
@@ -89,10 +130,10 @@ class Checkpoints(SecnvmCase):
         trace = self.folder / "trace.gz"
         lines = (f"{step * 7919 % 500 * 128:#x} {'RWW'[step % 3]}\n" for step in range(3000))
         trace.write_bytes(gzip.compress("".join(lines).encode()))
-        restarts_exactly(self, "thoth", {"trace.files": trace, "conductor.probe_interval": "1us"})
+        self.restart_exactly(["thoth"], {"trace.files": trace, "conductor.probe_interval": "1us"})
 
     def test_a_trace_goes_on_from_where_it_was(self):
         trace = self.folder / "trace.txt"
         addresses = (step * 7919 % 500 * 128 for step in range(2000))
         trace.write_text("".join(f"W {address:#x}\nF {address:#x}\nS\n" for address in addresses))
-        restarts_exactly(self, "thoth", {"trace.files": trace, "conductor.probe_interval": "1us"})
+        self.restart_exactly(["thoth"], {"trace.files": trace, "conductor.probe_interval": "1us"})

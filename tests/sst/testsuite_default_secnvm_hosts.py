@@ -2,7 +2,7 @@
 
 import shutil
 
-from secnvm_case import SPREAD, STRAINED, SecnvmCase, execute, for_every_scheme, graph_of, lengths
+from secnvm_case import SPREAD, STRAINED, SecnvmCase, execute, graph_of, lengths
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 
 from secnvm.running.sst_engine import read_outcome
@@ -15,14 +15,18 @@ sst.Link = lambda _name: Link(f"link{{next(numbers)}}")
 """
 
 
-def equals_the_embedded_host_on_one_rank_and_on_two(case, scheme):
-    reference = case.stats(scheme, STRAINED)
-    for ranks in (1, 2):
-        case.expect_same(case.stats(scheme, STRAINED, "--engine=sst", "--ranks", ranks), reference)
-
-
-@for_every_scheme(equals_the_embedded_host_on_one_rank_and_on_two)
 class Hosts(SecnvmCase):
+    def equal_the_embedded_host(self, schemes):
+        graphs = {scheme: graph_of(scheme, STRAINED) for scheme in schemes}
+        references = {scheme: self.stats(scheme, STRAINED) for scheme in schemes}
+        for ranks in (1, 2):
+            self.expect_status(self.sst(self.side_by_side(graphs, ranks), ranks=ranks), 0)
+            for scheme, reference in references.items():
+                self.expect_same(self.outcome_of(scheme).stats, reference, f"{scheme}, {ranks=}")
+
+    def test_every_scheme_equals_the_embedded_host_on_one_rank_and_on_two(self):
+        self.check_every_scheme(self.equal_the_embedded_host)
+
     def test_the_strained_machine_overflows_and_evicts(self):
         stats = self.stats("thoth", STRAINED)
         for name in ("counters.overflows", "nvm.reads.pub", "nvm.writes.tree", "nvm.writes.mac"):

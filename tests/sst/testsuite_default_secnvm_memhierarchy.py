@@ -44,8 +44,9 @@ class Prospero(StockCase):
             self.assertAlmostEqual(stats["time_ns"], 100_000, delta=1000)
 
     def test_ranks_and_threads_gather_the_result_after_the_core_has_ended_the_run(self):
-        topology = self.topology_with(lines=300)
+        topology = self.topology_with("", ('"16KiB"', '"1KiB"'), lines=60)
         alone = self.outcome(*topology)["stats"]
+        self.assertEqual(alone["requests.writes"], 60 - 1024 // 64)
         self.expect_same(self.outcome(*topology, ranks=2)["stats"], alone)
         self.expect_same(self.outcome("-n", 2, *topology)["stats"], alone)
 

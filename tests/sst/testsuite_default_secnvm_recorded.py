@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from secnvm_case import ROOT, SECNVM, execute
+from secnvm_case import ROOT, command_line
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 from stock_case import ARIEL, StockCase
 
@@ -15,7 +15,7 @@ class Recorded(StockCase):
     elements = ("ariel.ariel", "secnvm.ArielFeed")
 
     def document(self, command, *words):
-        done = execute([SECNVM, command, "--json", *words])
+        done = command_line(command, "--json", *words)
         self.expect_status(done, 0)
         return json.loads(done.stdout)
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from secnvm_case import (
     ROOT,
-    SECNVM,
     SPREAD,
     STRAINED,
     SecnvmCase,
+    command_line,
     execute,
     flags,
     graph_of,
@@ -144,7 +144,7 @@ class StockMemory(SecnvmCase):
 
     def test_every_crash_point_recovers(self):
         settings = flags(READ_BACK | {"workload.operations": 2, "nvm.timing": "timingDRAM"})
-        done = execute([SECNVM, "crash", "--json", "--scheme=thoth", "--engine=sst", *settings])
+        done = command_line("crash", "--json", "--scheme=thoth", "--engine=sst", *settings)
         self.expect_status(done, 0)
         self.assertGreater(json.loads(done.stdout)["points"], 10)
 

@@ -3,7 +3,7 @@
 import struct
 import zlib
 
-from secnvm_case import SECNVM, execute
+from secnvm_case import command_line
 from sst_unittest import setUpModule, tearDownModule  # noqa: F401
 from stock_case import ARIEL, WRITE, StockCase, crossings
 
@@ -56,5 +56,5 @@ class Traces(StockCase):
         stats = self.stats("thoth", {}, "--trace", trace, "--engine=sst")
         self.assertEqual((stats["requests.reads"], stats["requests.writes"]), (40, 20))
         self.expect_same(stats, self.stats("thoth", {}, "--trace", trace))
-        done = execute([SECNVM, "run", "--scheme=thoth", "--trace", trace, *ARIEL])
+        done = command_line("run", "--scheme=thoth", "--trace", trace, *ARIEL)
         self.expect_one_message(done, 2, "taken below the caches")
