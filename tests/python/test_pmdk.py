@@ -102,15 +102,6 @@ def test_open_lengths_are_the_same_for_every_scheme_and_keep_to_a_cap():
     assert lengths("thoth", {"warmup.max_operations": 4200})[0] == 4096
 
 
-@pytest.mark.parametrize(
-    ("settings", "fills"),
-    [({}, "true"), ({"warmup.fill_pub": False}, None), ({"workload.warmup": 100}, None)],
-)
-def test_an_open_warm_up_fills_the_pub_unless_told_not_to(settings, fills):
-    found = own_lengths(make_plan("thoth", "thoth", "pmdk-ctree", (), settings), "")
-    assert found.get("warmup.fill_pub") == fills
-
-
 def test_it_is_swept_beside_its_stand_in_and_crashed(tmp_path):
     grid = {"schemes": ["anubis"], "workloads": ["btree", "pmdk-btree"], "set": SHORT}
     stand_in, real = secnvm.sweep(grid, tmp_path, jobs=1)["data"]

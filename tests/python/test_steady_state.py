@@ -51,13 +51,26 @@ def test_a_gate_that_is_out_of_reach_is_reported_and_not_waited_for():
     assert result["stats"]["pub.turnovers"] < 0.001
 
 
-def test_a_pub_out_of_reach_is_no_drift_if_a_small_one_writes_no_more():
+def test_a_pub_out_of_reach_is_no_drift_if_a_small_one_causes_no_more_traffic():
     """A stream has left a block for good before its entries leave even a small PUB."""
     settings = OPEN | {"workload.store_share": "100%", "workload.flush": False}
     settings |= {"workload.footprint": "64MiB", "warmup.max_operations": 2_000_000}
     result = secnvm.run("thoth", workload="stream", settings=settings | {"pub.size": "64MiB"})
     assert "PUB" not in causes(result)
-    assert any("a smaller one that does turn over" in each for each in result["warnings"])
+    assert result["stats"]["pub.evicted_blocks"] == 0
+
+
+@pytest.mark.parametrize("fill", ["auto", "false"])
+def test_a_trace_that_is_too_short_for_the_pub_is_taken_again(tmp_path, fill):
+    """Its MAC blocks stay dirty on chip, so only a full PUB has them written."""
+    blocks = random.Random(1).choices(range(1 << 15), k=121_000)
+    trace = tmp_path / "memory.trace"
+    trace.write_text("".join(f"{block << 7:#x} W\n" for block in blocks))
+    settings = {"trace.warmup": 120_000, "warmup.fill_pub": fill, "block_bytes": 128}
+    settings |= {"pub.size": "4MiB", "mac_cache.size": "1MiB"}
+    result = secnvm.run("thoth", traces=trace, settings=settings)
+    assert (result["stats"]["nvm.reads.pub"] > 0) == (fill == "auto")
+    assert ("PUB" in causes(result)) == (fill == "false")
 
 
 def test_a_warm_up_ends_at_its_cap():
@@ -180,6 +193,16 @@ def test_a_memoization_table_settles_under_its_real_budget():
     assert result["stats"]["memo.hit_rate"] > 2 * cold["stats"]["memo.hit_rate"]
 
 
+def test_an_automatic_warm_up_ages_the_counters_of_a_table_and_of_its_baseline():
+    settings = OPEN | {"memo.epoch": 100, "memo.budget": "10%", "workload.footprint": "256KiB"}
+    compared = secnvm.compare(["morphable", "rmcc"], workloads="random", settings=settings)
+    assert [run["config"]["counters.age"] for run in compared["runs"]] == [100_000] * 2  # RMCC §V.
+    assert not any("started at zero" in each for each in compared["runs"][1]["warnings"])
+    assert (
+        secnvm.run("morphable", workload="random", settings=settings)["config"]["counters.age"] == 0
+    )
+
+
 def trace_of(path, operations):
     lines = random.Random(1).choices([f"R {64 * line:#x}\n" for line in range(300)], k=operations)
     path.write_text("".join(lines) + "W 0x40\nF 0x40\nS\n")
@@ -198,6 +221,18 @@ def test_a_long_trace_warms_on_a_leading_part_of_itself(tmp_path):
     assert result["stats"]["core.loads"] == (1 << 20) - warmed
     assert result["stats"]["requests.reads"] == 0
     assert result["config"]["placements"] == 1  # Its addresses are physical.
+
+
+def test_a_trace_that_cannot_fill_a_cache_warms_on_all_that_it_may(tmp_path):
+    trace = tmp_path / "stream"
+    trace.write_text("".join(f"R {at // 4 << 7:#x}\n" for at in range(1 << 20)))
+    result = secnvm.run("insecure", traces=trace, settings={"llc.size": "64MiB"})
+    assert (result["warmup"]["operations"], causes(result)) == (1 << 19, {"last-level cache"})
+
+
+def test_a_warm_up_that_is_skipped_is_given_in_instructions(trace):
+    text = command("run", "--scheme=thoth", "--trace", trace, "--set=trace.skip=12").stdout
+    assert "Warm-up: 12 instructions a core" in text
 
 
 @pytest.mark.parametrize("examine", [secnvm.crash, secnvm.attack])

@@ -176,8 +176,7 @@ inline const Choice warmup_fills_pub{
     "auto",
     "Whether, after a functional warm-up, the controllers take its requests again until the PUB is "
     "at its threshold (Thoth, section V-A).",
-    {{"auto",
-      "After the automatic warm-up of a PMDK map, whose recording is too short to fill it."},
+    {{"auto", "If a trace or a recording is too short to fill it, and that changes the traffic."},
      {"true", "Always."},
      {"false", "Never."}}};
 inline const CountOrAuto placements{

@@ -5,13 +5,15 @@
 namespace secnvm {
 namespace {
 
-const Count counter_age{policy_section,
-                        "counters.age",
-                        "0",
-                        "0",
-                        "1000000000000",
-                        "All counters, a counter tree's too, start at seeded random values whose "
-                        "mean is a few hundred above this (RMCC, section V). 0 is a new memory."};
+const CountOrAuto counter_age{
+    policy_section,
+    "counters.age",
+    "0",
+    "1000000000000",
+    always<0>,
+    "All counters, a counter tree's too, start at seeded random values whose mean is a few hundred "
+    "above this (RMCC, section V). 0 is a new memory. With auto, it is the paper's 100000 where an "
+    "automatic warm-up settles a memoization table, and 0 elsewhere."};
 const Count age_spread{
     policy_section,
     "counters.age_spread",

@@ -29,7 +29,9 @@ def footnotes(runs: Sequence[Document], has_margins: bool) -> list[str]:
     if warmups := [run["warmup"] for run in runs if run["warmup"]["operations"]]:
         lengths = _range({each["operations"] for each in warmups})
         modes = " or ".join(dict.fromkeys(each["mode"] for each in warmups))
-        sentences.append(f"Warm-up: {lengths} operations a core, {modes}.")
+        skips = any(run["traces"] and run["config"]["trace.skip"] for run in runs)
+        unit = "instructions" if skips else "operations"
+        sentences.append(f"Warm-up: {lengths} {unit} a core, {modes}.")
     if measured := {run["config"]["workload.operations"] for run in runs if not run["traces"]}:
         sentences.append(f"Measured: {_range(measured)}{'' if warmups else ' operations a core'}.")
     if max(placements := {run["placements"] for run in runs}) > 1:

@@ -4,10 +4,9 @@ The maps have no locks, so each core has its own pool. An item's value is an obj
 insert always has a new key, and the hash map is hashmap_tx. A map is filled, and as many items
 replaced, before the recording starts, so the NVM does not hold the fill.
 
-With auto, the warm-up is as many transactions as fill the caches, its requests are taken again until
-a PUB is full, and 8,000 transactions are measured over all cores. A recording that is made again on
-the same computer gives the same statistics, but another processor may have the libraries choose
-other instructions.
+With auto, the warm-up is as many transactions as fill the caches, and 8,000 are measured over all
+cores. A recording that is made again on the same computer gives the same statistics, but another
+processor may have the libraries choose other instructions.
 """
 
 import math
@@ -23,10 +22,9 @@ from secnvm.configuration.quantities import size_bytes, whole_number
 from secnvm.programs.pmdk_build import Work, build_digest, require_tools
 from secnvm.programs.program import Part, Program
 from secnvm.warming import ladder
-from secnvm.warming.epochs import FREE_EPOCHS
-from secnvm.warming.lengths import open_keys
+from secnvm.warming.lengths import UNAGED, open_keys
 from secnvm.warming.settling import cpu_cache_bytes
-from secnvm.warming.stages import AUTO, FILL_PUB
+from secnvm.warming.stages import AUTO
 from secnvm.warming.walk import Progress
 
 _WARMUP, _OPERATIONS = "workload.warmup", "workload.operations"
@@ -81,12 +79,9 @@ class PmdkMap(Program):
             _WARMUP: _warmup(config),
             _OPERATIONS: max(_MEASURED // whole_number(config, "cores"), _FEWEST_MEASURED),
             "placements": 1,  # Each would go through the whole recording again.
-            FREE_EPOCHS: 0,
+            **UNAGED,
         }
-        found = {key: str(lengths[key]) for key in open_keys(config)}
-        if _WARMUP in found and config[FILL_PUB] == AUTO:
-            found[FILL_PUB] = "true"
-        return found
+        return {key: str(lengths[key]) for key in open_keys(config)}
 
     @contextmanager
     def parts(self, config: Config, label: str) -> Iterator[list[Part]]:

@@ -1,7 +1,7 @@
 """Tells whether a PUB that cannot turn over within the warm-up would matter if it did.
 
-One that evicts nothing causes the fewest writes, and a small one that turns over causes more than
-a large one. Where those two agree, so does the real one.
+One that evicts nothing causes the fewest reads and writes, and a small one that turns over causes
+more than a large one. Where those two agree, so does the real one.
 """
 
 from secnvm.configuration.config import Config
@@ -23,5 +23,9 @@ def pub_would_not_matter(
         return False
     small = config | {"pub.size": f"{blocks * block}B"}
     other = Judgement(small, marks_of(store, small, judgement.length, progress))
-    fewest, most = (each.last.rate("nvm.writes.total") for each in (judgement, other))
-    return abs(most - fewest) <= REPORTED * fewest
+    unfilled, filled = judgement.last, other.last
+    writes, reads = "nvm.writes.total", "nvm.reads.total"
+    return all(
+        abs(filled.count(name) - unfilled.count(name)) <= REPORTED * scale
+        for name, scale in ((writes, unfilled.count(writes)), (reads, unfilled.weight))
+    )

@@ -7,7 +7,7 @@ Full means that a cache has missed 1.25 times its size, that the PUB has turned 
 first turnover evicts nothing), that counters which start at zero have had the writes for two
 overflows of each page, and that a memoization table has had its epochs. Each of these is a gate.
 One does not count if what fills it is under 0.5% of the work, and one that would not open before
-the cap is reported and not waited for. A structure that grows ends the warm-up at once.
+the cap is reported, and waited for only in a trace. A structure that grows ends the warm-up.
 """
 
 import math
@@ -19,7 +19,7 @@ from secnvm.configuration.config import Config
 from secnvm.configuration.model import ask, facts_of
 from secnvm.configuration.quantities import size_bytes, whole_number
 from secnvm.running.drift import Drift
-from secnvm.warming.epochs import FREE_EPOCHS, epochs_to_settle, requests_per_epoch
+from secnvm.warming.epochs import AGE, FREE_EPOCHS, epochs_to_settle, requests_per_epoch
 
 # A warm-up goes on until the spans agree within the first. A result is marked beyond the second,
 # so that chance does not mark one that has been made longer for another scheme's sake.
@@ -225,7 +225,7 @@ class Judgement:
 
     def _counter_gate(self) -> Gate | None:
         """Counters that start at zero re-encrypt nothing until they have been written enough."""
-        if whole_number(self._config, "counters.age") or self._is_negligible(
+        if whole_number(self._config, AGE) or self._is_negligible(
             self.last.count("requests.writes")
         ):
             return None

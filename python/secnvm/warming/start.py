@@ -13,6 +13,7 @@ from secnvm.warming.places import lasting_store, passing_store
 from secnvm.warming.pub_bracket import pub_would_not_matter
 from secnvm.warming.settling import (
     PUB,
+    PUB_FILLED,
     TOO_SHORT,
     Judgement,
     Mark,
@@ -20,7 +21,7 @@ from secnvm.warming.settling import (
     cpu_cache_bytes,
     misses_to_fill,
 )
-from secnvm.warming.stages import FILL_PUB, front_end_stage, walk_stage, warmup_key
+from secnvm.warming.stages import AUTO, FILL_PUB, front_end_stage, walk_stage, warmup_key
 from secnvm.warming.store import Entry, Store
 from secnvm.warming.walk import Progress, marks_in, marks_of, walking
 
@@ -64,30 +65,37 @@ def warm_start(
         if to_empty_caches or not functional:
             marks = marks_of(store, config, length, progress)
             walked = _before_caches_fill(config, marks) if functional else ladder.FILL
-        settings = {}
+        how = to_empty_caches, bool(config["engine.boundary_log"])
+        entry = None
         if walked or fills:
-            how = to_empty_caches, bool(config["engine.boundary_log"])
             entry = _handed_over(store, config, walked, how, progress, stack)
-            marks, settings = marks or marks_in(entry), {WARM_STATE: str(entry.folder)}
-            if until_exit:
-                entry.hold_until_exit()
+            marks = marks or marks_in(entry)
+        drift, warnings = [_COLD], []
         if marks and length:
-            yield Start(settings, *_left_over(store, config, Judgement(config, marks), progress))
-        else:
-            yield Start(settings, [_COLD], [])
+            judgement = Judgement(config, marks)
+            drift, warnings = _drift(store, config, judgement, progress), judgement.remarks()
+        if walked and functional and _fills_pub_unasked(config, drift):
+            filling = config | {FILL_PUB: "true"}
+            entry = _handed_over(store, filling, walked, how, progress, stack)
+            if marks_in(entry)[-1].counts[PUB_FILLED]:
+                drift = [each for each in drift if each.what != PUB]
+        if entry and until_exit:
+            entry.hold_until_exit()
+        yield Start({WARM_STATE: str(entry.folder)} if entry else {}, drift, warnings)
 
 
-def _left_over(
-    store: Store, config: Config, judgement: Judgement, progress: Progress
-) -> tuple[list[Drift], list[str]]:
-    """The drift and the warnings."""
-    drift, warnings = judgement.drift(), judgement.remarks()
-    if [each.what for each in drift] == [PUB] and pub_would_not_matter(
-        store, config, judgement, progress
-    ):
-        text = "a smaller one that does turn over writes as much, but is also read"
-        return [], [*warnings, f"{drift[0].text}; {text}"]
-    return drift, warnings
+def _drift(store: Store, config: Config, judgement: Judgement, progress: Progress) -> list[Drift]:
+    drift = judgement.drift()
+    others = [each for each in drift if each.what != PUB]
+    if others != drift and pub_would_not_matter(store, config, judgement, progress):
+        return others
+    return drift
+
+
+def _fills_pub_unasked(config: Config, drift: list[Drift]) -> bool:
+    """A built-in workload can go on until the PUB is full, but a trace cannot."""
+    is_open = config[FILL_PUB] == AUTO and config["pub.prefilled"] == "true"
+    return is_open and bool(trace_files(config)) and any(each.what == PUB for each in drift)
 
 
 def _handed_over(
