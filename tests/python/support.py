@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import secnvm
-import secnvm.cli.commands  # Once, and not in each copy of this process that `refusal` makes.
+import secnvm.cli.commands  # Once, and not in each copy of this process that `command` makes.
 from secnvm.cli.main import main
 
 ROOT = Path(__file__).parents[2]
@@ -53,7 +53,7 @@ ENGINES = ["embedded", pytest.param("sst", marks=needs_sst)]
 
 
 def campaign(cases, every):
-    """Random cases, of which `make test` runs one in so many, and `make test-long` the others."""
+    """Like cases, of which `make test` runs one in so many, and `make test-long` the others."""
     return [
         pytest.param(case, marks=pytest.mark.long if at % every else ())
         for at, case in enumerate(cases)
@@ -61,12 +61,15 @@ def campaign(cases, every):
 
 
 def command(*words, **options):
+    """Runs secnvm. With no option but `cwd`, that takes no new interpreter."""
+    if options.keys() <= {"cwd"}:
+        return _command_in_a_fork(*words, **options)
     options = {"capture_output": True, "text": True, "timeout": SECONDS_FOR_A_COMMAND} | options
     return subprocess.run([COMMAND, *words], check=False, **options)
 
 
 def _command_in_a_fork(*words, cwd="."):
-    """Like `command`, but with no new interpreter, whose start is most of a refusal's time."""
+    """An interpreter's start is most of a short command's time."""
 
     def obey():
         os.chdir(cwd)
@@ -98,7 +101,7 @@ def document(*words, **options):
 
 def refusal(*words, **options):
     """The one line with which a command refuses bad input."""
-    process = (command if options.keys() - {"cwd"} else _command_in_a_fork)(*words, **options)
+    process = command(*words, **options)
     assert (process.returncode, process.stdout) == (2, "")
     [message] = process.stderr.splitlines()
     assert message.startswith("secnvm: ")

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import secnvm
-from support import as_options, command, refusal
+from support import as_options, campaign, command, refusal
 
 WITH_A_TREE = [
     scheme["name"]
@@ -34,7 +34,7 @@ def total(rows, outcome, **where):
     return sum(row[outcome] for row in rows if where.items() <= row.items())
 
 
-@pytest.mark.parametrize("scheme", WITH_A_TREE)
+@pytest.mark.parametrize("scheme", campaign(WITH_A_TREE, every=6))
 def test_a_scheme_with_a_tree_misses_nothing(scheme):
     rows = attacks(scheme)
     assert total(rows, "missed") == 0
@@ -46,6 +46,7 @@ def test_a_scheme_with_a_tree_misses_nothing(scheme):
         assert total(rows, "detected", when="running", target=target) > 0
 
 
+@pytest.mark.long
 def test_every_target_of_thoth_is_caught_while_off():
     rows = attacks("thoth", tries=20)
     for target in ("data", "mac", "counter", "tree", "pub", "shadow"):
@@ -96,6 +97,7 @@ def test_the_exit_status_says_whether_one_was_missed(trace):
     assert json.loads(missed.stdout)["missed"] > 0
 
 
+@pytest.mark.long
 def test_what_could_not_be_tried_is_named(trace):
     [warning] = secnvm.attack("thoth", traces=trace, tries=4, as_configured=True)["warnings"]
     assert "of pub while off" in warning

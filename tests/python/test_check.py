@@ -12,6 +12,7 @@ from secnvm.configuration.guarantees import Guarantees
 from support import SCHEMES, campaign, command, document, refusal
 
 
+@pytest.mark.long
 def test_one_table_has_crashes_attacks_and_advice():
     process = command("check", "--scheme=secpm")
     assert (process.returncode, process.stderr) == (0, "")
@@ -27,7 +28,7 @@ def test_one_table_has_crashes_attacks_and_advice():
     assert max(map(len, lines)) <= 100
 
 
-@pytest.mark.parametrize("number", range(len(SCHEMES)), ids=SCHEMES)
+@pytest.mark.parametrize("number", campaign(range(len(SCHEMES)), every=6), ids=SCHEMES)
 def test_every_scheme_holds_on_one_of_the_benches(number, monkeypatch):
     monkeypatch.setattr(checking, "BENCHES", [trials.BENCHES[number % 5]])
     found = secnvm.check(SCHEMES[number], stop_early=True)
@@ -35,6 +36,7 @@ def test_every_scheme_holds_on_one_of_the_benches(number, monkeypatch):
     assert found["holds"]
 
 
+@pytest.mark.long
 def test_a_scheme_is_held_only_to_what_it_promises():
     no_tree = secnvm.Scheme("no-tree", base="sgx", settings={"policy.tree": "none"})
     assert secnvm.attack(no_tree, tries=1)["verdict"] == "failed"
@@ -70,7 +72,8 @@ def test_bad_input_is_refused_before_any_trial():
     assert "seconds" in refusal("soak", "--seconds=-1")
 
 
-@pytest.mark.parametrize("seed", campaign([1, 2, 3], every=3))
+@pytest.mark.long
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_a_random_mix_holds(seed):
     found = document("soak", "--seconds=0", f"--seed={seed}")
     assert (found["last_seed"], found["failed"], found["verdict"]) == (seed, [], "passed")
@@ -86,6 +89,7 @@ def test_a_soak_crashes_further_runs_for_more_points_and_prints_its_totals(monke
     assert "1,200 crash points and 50 attacks" in soak_text(secnvm.soak(seconds=0, points=1000))
 
 
+@pytest.mark.long
 def test_a_soaks_failure_replays_from_its_seed(monkeypatch):
     # Any mix that is held to a contract that it does not have will do.
     lazy = secnvm.Scheme("mix", base="sit-lazy")

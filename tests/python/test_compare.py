@@ -110,7 +110,8 @@ def test_the_guarantees_are_those_of_the_policies_that_ran():
 
 def test_the_widest_table_fits_100_columns():
     schemes = [f"--scheme={scheme}" for scheme in SCHEMES]
-    process = command("compare", *schemes, "--workload=transactions", *SHORT_OPTIONS)
+    process = command("compare", *schemes, "--workload=hashmap", "--workload=array", *SHORT_OPTIONS)
+    assert process.returncode == 0
     assert max(map(len, (process.stdout + process.stderr).splitlines())) <= 100
 
 
@@ -120,6 +121,7 @@ def test_a_warning_is_printed_once():
     assert "warning (thoth): this is not 'thoth'" in process.stderr
 
 
+@pytest.mark.long
 def test_thoth_writes_less_and_is_faster_than_its_baseline():
     """The direction of Thoth's Figures 8 and 9."""
     settings = lengths(2000)

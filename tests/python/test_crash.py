@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 import secnvm
-from support import ENGINES, TRANSACTIONS, as_options, command, document, refusal
+from support import ENGINES, TRANSACTIONS, as_options, campaign, command, document, refusal
 
 CONTRACTS = {scheme["name"]: scheme["contract"] for scheme in secnvm.schemes()["schemes"]}
 RECOVERABLE = ["anubis", "anubis-ecc", "thoth", "thoth-wtbc", "osiris", "triad"]
@@ -21,7 +21,11 @@ def strained(block_bytes):
     return sizes | {"block_bytes": block_bytes, "pcb.share": "0%", "counters.minor_bits": 2}
 
 
-@pytest.mark.parametrize("scheme", CONTRACTS)
+# Under eADR each point takes a run of its own, and test_eadr.py tries a sample.
+@pytest.mark.parametrize(
+    "scheme",
+    [pytest.param(each, marks=pytest.mark.long if each == "eadr" else ()) for each in CONTRACTS],
+)
 def test_each_scheme_keeps_its_contract_and_no_more(scheme):
     found = secnvm.crash(scheme, workload="hashmap", settings=BRIEF | strained(64))
     assert found["run"]["failure"] is None
@@ -34,9 +38,12 @@ def test_each_scheme_keeps_its_contract_and_no_more(scheme):
 
 
 # Four cores with the largest pages would take as long as all of these together.
-@pytest.mark.parametrize(("cores", "block_bytes"), [(1, 64), (4, 64), (1, 128), (4, 128), (1, 256)])
+@pytest.mark.parametrize(
+    "shape", campaign([(1, 64), (4, 64), (1, 128), (4, 128), (1, 256)], every=5), ids=str
+)
 @pytest.mark.parametrize("scheme", RECOVERABLE)
-def test_every_point_of_every_workload_recovers(scheme, cores, block_bytes):
+def test_every_point_of_every_workload_recovers(scheme, shape):
+    cores, block_bytes = shape
     settings = BRIEF | strained(block_bytes) | {"cores": cores, "workload.warmup": 1}
     for workload in [*TRANSACTIONS, "random", "stream"]:
         found = secnvm.crash(

@@ -60,6 +60,7 @@ def coverage(name, width=1):
     )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["time_ns", "nvm.writes.total", "latency.read_ns", "speedup"])
 def test_about_95_percent_of_intervals_cover_a_long_runs_mean_and_narrower_ones_would_not(name):
     # Of 120 true 95% intervals, fewer than 108 cover once in a hundred times.
@@ -67,6 +68,7 @@ def test_about_95_percent_of_intervals_cover_a_long_runs_mean_and_narrower_ones_
     assert coverage(name, width=0.5) < 108 / 120
 
 
+@pytest.mark.long
 def test_the_batches_of_a_settled_machine_show_no_drift():
     runs = (run for each in short_runs() for run in each["runs"])
     assert {each["what"] for run in runs for each in run["drift"]} == {"warm-up"}

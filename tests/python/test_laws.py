@@ -20,8 +20,8 @@ def broken(law, subject):
 SUBJECTS = {(each.machine, each.scheme, each.workload): each for each in EXPERIMENT["subjects"]()}
 # Each paper's own scheme, and cases that are quick to show a resonance or copies piling up.
 ALWAYS = [
-    ("thoth", "anubis", "btree"),
     ("thoth", "thoth", "random"),
+    ("thoth", "anubis", "btree"),
     ("thoth", "scue", "atomic"),
     ("secpm", "secpm", "queue"),
     ("plp", "plp-coalescing", "standin-milc"),
@@ -33,7 +33,7 @@ OTHERS = [case for case in SUBJECTS if case not in ALWAYS and case[2] not in SLO
 
 
 @pytest.mark.parametrize(
-    "case", ALWAYS + campaign(Random(1).sample(OTHERS, 5), every=5), ids="-".join
+    "case", campaign(ALWAYS + Random(1).sample(OTHERS, 5), every=12), ids="-".join
 )
 def test_every_law_holds(case):
     assert [(name, broken(law, SUBJECTS[case])) for name, law in LAWS.items()] == [

@@ -225,6 +225,10 @@ def test_ctrl_c_after_any_rename_puts_the_older_files_back(monkeypatch, older, r
     assert contents() == dict.fromkeys(older, "old")
 
 
+def one_figure(out):
+    return secnvm.reproduce("thoth", out, scale="smoke", figures="V-F", workloads="btree")
+
+
 @pytest.mark.parametrize("used_before", [False, True])
 @pytest.mark.parametrize(
     "name", ["scorecard.md", "scorecard.html", "scorecard.json", "survey.html", "front-x.svg"]
@@ -234,22 +238,20 @@ def test_a_foreign_file_is_spared_even_in_a_folder_of_ours(name, used_before):
         with open_store("out"):
             pass
     foreign = file(f"out/{name}", "# Scorecard\n")
+    write = one_figure if "score" in name else secnvm.survey
     with pytest.raises(InputError, match=f"{name}' is not from a"):
-        secnvm.reproduce("secpm", "out") if "score" in name else secnvm.survey("out")
+        write("out")
     assert foreign.read_text() == "# Scorecard\n"
 
 
 def test_a_reproduction_replaces_its_own_files_and_no_other_figure():
-    def reproduce():
-        return secnvm.reproduce("thoth", "out", scale="smoke", figures="V-F", workloads="btree")
-
     unrelated = file("out/thoth-notes.pdf")
-    files = reproduce()["files"]
-    assert reproduce()["files"] == files
+    files = one_figure("out")["files"]
+    assert one_figure("out")["files"] == files
     assert unrelated.read_text() == "mine"
     panels(1, 1)[0].savefig(files[-1])
     with pytest.raises(InputError, match="pdf' is not from a"):
-        reproduce()
+        one_figure("out")
 
 
 @pytest.mark.parametrize("name", ["picture.pdf", "picture.svg"])

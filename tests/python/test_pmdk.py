@@ -17,6 +17,7 @@ from secnvm.programs.pmdk_recording import driver, filled, recordings
 from secnvm.running.execution import own_lengths
 from secnvm.running.plan import make_plan
 from secnvm.warming.places import lasting_store
+from support import campaign
 
 SHORT = {"workload.operations": 30, "workload.warmup": 7, "workload.prefill": "24KiB", "cores": 2}
 SHORT |= {"pub.size": "16KiB"}
@@ -38,7 +39,7 @@ def stored():
         return {path.name: path.stat().st_ino for path in store.root.glob("recording-*")}
 
 
-@pytest.mark.parametrize("kind", ["btree", "ctree", "rbtree", "hashmap"])
+@pytest.mark.parametrize("kind", campaign(["btree", "ctree", "rbtree", "hashmap"], every=4))
 def test_flushes_and_fences_equal_a_native_runs(kind, tmp_path):
     work = pmdk_build.Work(1, 512, 100, 60, 250_000, -1)
 

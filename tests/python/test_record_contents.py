@@ -105,6 +105,7 @@ def test_threads_match_the_calls_that_they_made(tmp_path, monkeypatch, capfd):
     assert f"{recorded['flushes']} {recorded['fences']}\n" == capfd.readouterr().err
 
 
+@pytest.mark.long
 @needs_examples
 @pytest.mark.parametrize("example", ["hashmap", "ctree"])
 def test_an_example_is_compared_and_every_sampled_point_recovers(tmp_path, example):

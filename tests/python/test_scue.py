@@ -3,7 +3,7 @@
 import pytest
 
 import secnvm
-from support import lengths
+from support import campaign, lengths
 
 # A cache of eight blocks, and minors that overflow at the fourth write.
 STRAINED = {
@@ -83,7 +83,7 @@ def caught_while_off(scheme, changes):
     return {row["kind"]: set(row["caught_by"]) for row in rows}
 
 
-@pytest.mark.parametrize("mix", [{}, THOTHS_UPDATES])
+@pytest.mark.parametrize("mix", campaign([{}, THOTHS_UPDATES], every=2))
 def test_table_one_says_which_check_catches_each_attack(mix):
     caught = caught_while_off("scue", mix)
     assert caught["roll-forward"] == {"leaf HMAC"}
@@ -91,6 +91,7 @@ def test_table_one_says_which_check_catches_each_attack(mix):
     assert caught["roll-both"] == {"leaf HMAC"}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("scheme", ["scue-star", "scue-agit"])
 def test_a_fast_recovery_catches_a_replayed_leaf_by_one_of_its_trees(scheme):
     assert "side tree" in caught_while_off(scheme, {"metadata_cache.size": "4KiB"})["replay"]

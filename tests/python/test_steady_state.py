@@ -5,7 +5,7 @@ import random
 import pytest
 
 import secnvm
-from support import SMALL_MACHINE, TRANSACTIONS, as_options, command, without_host
+from support import SMALL_MACHINE, TRANSACTIONS, as_options, campaign, command, without_host
 
 MEASURED = {"workload.operations": 1200, "placements": 1}
 OPEN = SMALL_MACHINE | MEASURED | {"cores": 2}
@@ -15,7 +15,7 @@ def causes(result):
     return {each["what"] for each in result["drift"]}
 
 
-@pytest.mark.parametrize("workload", [*TRANSACTIONS, "random", "standin-milc"])
+@pytest.mark.parametrize("workload", campaign([*TRANSACTIONS, "random", "standin-milc"], every=8))
 def test_four_times_the_warm_up_moves_no_speed_up_by_three_percent(workload):
     settings = OPEN | {"workload.hot_set": "64KiB"}
     settings["workload.operations"] = {"random": 12_000, "standin-milc": 600}.get(workload, 1200)
@@ -51,13 +51,17 @@ def test_a_gate_that_is_out_of_reach_is_reported_and_not_waited_for():
     assert result["stats"]["pub.turnovers"] < 0.001
 
 
-def test_a_pub_out_of_reach_is_no_drift_if_a_small_one_causes_no_more_traffic():
-    """A stream has left a block for good before its entries leave even a small PUB."""
-    settings = OPEN | {"workload.store_share": "100%", "workload.flush": False}
+@pytest.mark.parametrize(("stores", "drifts"), [("1%", False), ("100%", True)])
+def test_a_pub_out_of_reach_is_no_drift_if_a_small_one_causes_no_more_traffic(stores, drifts):
+    """A stream has left a block for good before its entries leave even a small PUB.
+
+    So a full one adds only reads: one for nine writes, which counts if every block is written.
+    """
+    settings = OPEN | {"workload.store_share": stores, "workload.flush": False}
     settings |= {"workload.footprint": "64MiB", "warmup.max_operations": 2_000_000}
     result = secnvm.run("thoth", workload="stream", settings=settings | {"pub.size": "64MiB"})
-    assert "PUB" not in causes(result)
-    assert result["stats"]["pub.evicted_blocks"] == 0
+    assert ("PUB" in causes(result)) == drifts
+    assert not any("hardly uses it" in each for each in result["warnings"])
 
 
 @pytest.mark.parametrize("fill", ["auto", "false"])
@@ -225,8 +229,8 @@ def test_a_long_trace_warms_on_a_leading_part_of_itself(tmp_path):
 
 def test_a_trace_that_cannot_fill_a_cache_warms_on_all_that_it_may(tmp_path):
     trace = tmp_path / "stream"
-    trace.write_text("".join(f"R {at // 4 << 7:#x}\n" for at in range(1 << 20)))
-    result = secnvm.run("insecure", traces=trace, settings={"llc.size": "64MiB"})
+    trace.write_text("".join(f"R {at << 7:#x}\n" for at in range(1 << 20)))
+    result = secnvm.run("insecure", traces=trace, settings={"llc.size": "128MiB"})
     assert (result["warmup"]["operations"], causes(result)) == (1 << 19, {"last-level cache"})
 
 

@@ -80,6 +80,7 @@ def test_a_recoverys_time_is_that_of_the_machine_as_configured():
     assert configured["slowest_recovery"]["reads"]["pub"] == pytest.approx(0.8 * 2**19, abs=2)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("scheme", "key", "choice"),
     [

@@ -115,6 +115,7 @@ def test_a_promise_too_many_is_caught(scheme, found, claim, fault):
     assert fault in judge(Guarantees(**honest._asdict() | claim), *results, covered)["failure"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("scheme", "block_bytes", "persistency"),
     [("plp-lean", 64, "epoch"), ("plp-lean", 128, "explicit"), ("secpm-morphable", 64, "explicit")],

@@ -37,6 +37,7 @@ def test_the_walk_equals_it_in_a_random_mix(number):
     assert compared(*case, 100)[1] == "", case
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("scheme", "workload", "changes"),
     [

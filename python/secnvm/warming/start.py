@@ -74,7 +74,7 @@ def warm_start(
         if marks and length:
             judgement = Judgement(config, marks)
             drift, warnings = _drift(store, config, judgement, progress), judgement.remarks()
-        if walked and functional and _fills_pub_unasked(config, drift):
+        if walked and _may_fill_pub(config) and any(each.what == PUB for each in drift):
             filling = config | {FILL_PUB: "true"}
             entry = _handed_over(store, filling, walked, how, progress, stack)
             if marks_in(entry)[-1].counts[PUB_FILLED]:
@@ -85,17 +85,17 @@ def warm_start(
 
 
 def _drift(store: Store, config: Config, judgement: Judgement, progress: Progress) -> list[Drift]:
+    """Whether the PUB matters takes a walk to tell, so it is asked only if something follows."""
     drift = judgement.drift()
     others = [each for each in drift if each.what != PUB]
-    if others != drift and pub_would_not_matter(store, config, judgement, progress):
-        return others
-    return drift
+    asks = others != drift and (not others or _may_fill_pub(config))
+    return others if asks and pub_would_not_matter(store, config, judgement, progress) else drift
 
 
-def _fills_pub_unasked(config: Config, drift: list[Drift]) -> bool:
+def _may_fill_pub(config: Config) -> bool:
     """A built-in workload can go on until the PUB is full, but a trace cannot."""
-    is_open = config[FILL_PUB] == AUTO and config["pub.prefilled"] == "true"
-    return is_open and bool(trace_files(config)) and any(each.what == PUB for each in drift)
+    wanted = {FILL_PUB: AUTO, "pub.prefilled": "true", "warmup.mode": "functional"}
+    return bool(trace_files(config)) and wanted.items() <= config.items()
 
 
 def _handed_over(
