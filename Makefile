@@ -1,7 +1,7 @@
 # make            set up .venv, build the model, and leave the command at .venv/bin/secnvm
 # make demo       Thoth against its baseline, with pictures in demo/
 # make test       the C++, Python and SST tests
-# make test-long  the slow tests: packaging, experiments/, random campaigns and the manual
+# make test-long  the slow tests: packaging, experiments/, the manual, and whole campaigns
 # make lint       the formatters' checks, ruff, mypy and clang-tidy
 # make format     rewrite the sources in the project's style
 # make reference  refresh docs/reference.md

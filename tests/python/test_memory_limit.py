@@ -1,5 +1,6 @@
 """A machine that the computer cannot hold is refused before it is built."""
 
+import os
 import resource
 
 import pytest
@@ -71,7 +72,9 @@ def test_the_estimate_is_near_what_the_model_takes(settings):
         return sum(memory_limit.bytes_needed(config).values())
 
     def measured(changes):
-        return document("run", "--scheme=thoth", *options(TINY | changes))["host"]["peak_bytes"]
+        # In a new interpreter, since a copy of this one would reuse the memory that it has freed.
+        result = document("run", "--scheme=thoth", *options(TINY | changes), env=os.environ)
+        return result["host"]["peak_bytes"]
 
     growth = measured(settings) - measured({})
     assert 0.7 < (estimated(settings) - estimated({})) / growth < 1.1

@@ -13,8 +13,9 @@ TITLE = "Scorecard"
 _KEY = (
     "Ours is the mean over the seeds, ± half of its 95% interval by Student's t. A range is over "
     "the inputs that no source gives. “Same-direction” is within a factor of two of the paper's "
-    "effect, and a claim that holds by construction is not counted as a match. "
-    "docs/architecture.md has the rule and the limits."
+    "effect. A claim whose result follows by construction is never counted as a match, but can be "
+    "a miss. docs/architecture.md has the rule and the limits, and docs/schemes.md says why "
+    "headlines differ."
 )
 
 Page = Report | Markdown
