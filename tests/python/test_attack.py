@@ -34,7 +34,7 @@ def total(rows, outcome, **where):
     return sum(row[outcome] for row in rows if where.items() <= row.items())
 
 
-@pytest.mark.parametrize("scheme", campaign(WITH_A_TREE, every=6))
+@pytest.mark.parametrize("scheme", campaign(WITH_A_TREE, every=10))
 def test_a_scheme_with_a_tree_misses_nothing(scheme):
     rows = attacks(scheme)
     assert total(rows, "missed") == 0

@@ -108,6 +108,7 @@ def test_the_guarantees_are_those_of_the_policies_that_ran():
     assert comparison["means"][0]["guarantees"] == comparison["runs"][0]["guarantees"] == expected
 
 
+@pytest.mark.long
 def test_the_widest_table_fits_100_columns():
     schemes = [f"--scheme={scheme}" for scheme in SCHEMES]
     process = command("compare", *schemes, "--workload=hashmap", "--workload=array", *SHORT_OPTIONS)

@@ -36,6 +36,7 @@ def test_a_run_gives_the_same_statistics(fips):
     assert result["stats"] == secnvm.run("thoth", settings=SHORT)["stats"]
 
 
+@pytest.mark.long
 def test_a_sweep_is_stored_and_is_drawn_unless_doctor_says_why_not(fips, tmp_path):
     (tmp_path / "grid.toml").write_text('schemes = ["anubis"]\n[set]\n' + toml_lines(lengths(2)))
     swept = document("sweep", "grid.toml", "--out=out", env=fips, cwd=tmp_path)

@@ -62,6 +62,7 @@ def test_an_empty_name_is_refused(tmp_path):
         secnvm.record(NAMED, out=tmp_path / "t", function=" ")
 
 
+@pytest.mark.long
 @needs_examples
 def test_the_outermost_transactions_of_libpmemobj_count_by_themselves(tmp_path):
     out = tmp_path / "t"

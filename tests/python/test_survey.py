@@ -56,6 +56,7 @@ def undrawn(monkeypatch):
     monkeypatch.setattr(command, "_save", lambda _findings, _store: ["survey.html"])
 
 
+@pytest.mark.long
 def test_the_scores_are_those_of_plain_runs_on_one_machine(findings):
     def stats(scheme, seed):
         settings = HELD_EQUAL | TINY.measuring.settings | {"seed": seed}
