@@ -22,7 +22,9 @@ def main() -> None:
             arguments.schemes, machine=arguments.machine, workloads=workload, settings=own
         )
         run, mean = chosen["runs"][1], chosen["means"][1]
-        settings = {key: run["config"][key] for key in ("workload.operations", "placements")}
+        # These follow from an automatic warm-up, and the longer one must have them too.
+        found = ("workload.operations", "placements", "counters.age", "memo.free_epochs")
+        settings = {key: max(each["config"][key] for each in chosen["runs"]) for key in found}
         settings["workload.warmup"] = 4 * run["warmup"]["operations"]
         longer = secnvm.compare(
             arguments.schemes,

@@ -1,5 +1,7 @@
 """`nvm.timing=ddr4` through the command."""
 
+import os
+
 import pytest
 
 from secnvm.checks.recording import record
@@ -24,7 +26,7 @@ def test_every_block_is_a_hit_a_miss_or_a_conflict(block_bytes: int) -> None:
 
 def test_it_repeats_and_is_faster_than_pcm() -> None:
     result = document("run", *DDR4)
-    assert without_host(document("run", *DDR4)) == without_host(result)
+    assert without_host(document("run", *DDR4, env=os.environ)) == without_host(result)
     pcm = document("run", "--scheme=anubis", *SHORT_OPTIONS)
     assert result["stats"]["time_ns"] < pcm["stats"]["time_ns"]
 

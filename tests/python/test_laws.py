@@ -19,7 +19,7 @@ def broken(law, subject):
 
 SUBJECTS = {(each.machine, each.scheme, each.workload): each for each in EXPERIMENT["subjects"]()}
 # Each paper's own scheme, and cases that are quick to show a resonance or copies piling up.
-ALWAYS = [
+CHOSEN = [
     ("thoth", "thoth", "random"),
     ("thoth", "anubis", "btree"),
     ("thoth", "scue", "atomic"),
@@ -29,11 +29,11 @@ ALWAYS = [
     ("rmcc-quick", "rmcc", "anneal"),
 ]
 SLOW = ("bfs", "anneal", "array")  # experiments/laws.py has every case.
-OTHERS = [case for case in SUBJECTS if case not in ALWAYS and case[2] not in SLOW]
+OTHERS = [case for case in SUBJECTS if case not in CHOSEN and case[2] not in SLOW]
 
 
 @pytest.mark.parametrize(
-    "case", campaign(ALWAYS + Random(1).sample(OTHERS, 5), every=12), ids="-".join
+    "case", campaign(CHOSEN + Random(1).sample(OTHERS, 5), every=12), ids="-".join
 )
 def test_every_law_holds(case):
     assert [(name, broken(law, SUBJECTS[case])) for name, law in LAWS.items()] == [

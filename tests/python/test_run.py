@@ -41,7 +41,7 @@ def test_the_result_says_what_ran():
 
 
 def test_the_api_returns_what_json_prints():
-    printed = document("run", "--scheme", "anubis", *SHORT_OPTIONS)
+    printed = document("run", "--scheme", "anubis", *SHORT_OPTIONS, env=os.environ)
     assert without_host(secnvm.run("anubis", settings=SHORT)) == without_host(printed)
 
 

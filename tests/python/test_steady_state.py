@@ -167,6 +167,13 @@ def test_runs_of_one_workload_measure_as_many_operations(tmp_path):
     assert reading["requests.reads"] >= 20 * 10_000
 
 
+def test_runs_of_one_workload_have_counters_of_one_age(tmp_path):
+    settings = OPEN | {"workload": "random", "memo.epoch": 50, "workload.footprint": "256KiB"}
+    grid = {"schemes": ["morphable"], "set": settings, "vary": {"policy.pad": ["aes", "memoized"]}}
+    rows = secnvm.sweep(grid, tmp_path, jobs=1)["data"]
+    assert [row["counters.largest"] > 100_000 for row in rows] == [True, True]
+
+
 def test_a_results_config_repeats_it():
     result = secnvm.compare(["anubis", "thoth"], workloads="queue", settings=SLOW_TO_FILL)["runs"][
         0

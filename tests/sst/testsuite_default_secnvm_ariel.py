@@ -60,6 +60,7 @@ class Ariel(StockCase):
         # Two Ariel components and four channels, with evictions from every cache.
         settings = SPREAD | TINY_CACHES | {**lengths(5), "llc.size": "2KiB"}
         settings |= {"llc.ways": 2, "l1.size": "128B", "l2.size": "128B"}
+        settings["interconnect.latency"] = "50ns"  # So that the ranks meet less often.
         alone = self.stats("thoth", settings, *ARIEL)
         self.assertGreater(alone["llc.dirty_evictions"], 0)
         self.expect_same(self.stats("thoth", settings, *ARIEL, "--ranks=2"), alone)

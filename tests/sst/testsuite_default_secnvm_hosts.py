@@ -17,8 +17,10 @@ sst.Link = lambda _name: Link(f"link{{next(numbers)}}")
 
 class Hosts(SecnvmCase):
     def equal_the_embedded_host(self, schemes):
-        graphs = {scheme: graph_of(scheme, STRAINED) for scheme in schemes}
-        references = {scheme: self.stats(scheme, STRAINED) for scheme in schemes}
+        # Ranks wait for each other after every latency of the interconnect.
+        settings = STRAINED | {"interconnect.latency": "100ns"}
+        graphs = {scheme: graph_of(scheme, settings) for scheme in schemes}
+        references = {scheme: self.stats(scheme, settings) for scheme in schemes}
         for ranks in (1, 2):
             self.expect_status(self.sst(self.side_by_side(graphs, ranks), ranks=ranks), 0)
             for scheme, reference in references.items():

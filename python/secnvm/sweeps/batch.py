@@ -14,6 +14,7 @@ from secnvm.sweeps.jobs import LENGTHS, RUN, Job, run_in
 from secnvm.sweeps.progress import progress_bar
 from secnvm.sweeps.store import Store
 from secnvm.sweeps.tasks import Reply, Task, Workers
+from secnvm.warming.epochs import AGE
 from secnvm.warming.lengths import needs_a_walk, open_keys, shared
 
 _SECONDS_BETWEEN_UPDATES = 0.5
@@ -109,9 +110,8 @@ def _shared_lengths(
         # Times and counts are read along every axis.
         for workload in {run["workload"] for run in grid.labels}:
             runs = zip(grid.labels, grid.jobs, strict=True)
-            share(
-                (job for run, job in runs if run["workload"] == workload), ["workload.operations"]
-            )
+            jobs = (job for run, job in runs if run["workload"] == workload)
+            share(jobs, ["workload.operations", AGE])
     return lengths
 
 
