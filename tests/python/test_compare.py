@@ -111,7 +111,7 @@ def test_the_guarantees_are_those_of_the_policies_that_ran():
 @pytest.mark.long
 def test_the_widest_table_fits_100_columns():
     schemes = [f"--scheme={scheme}" for scheme in SCHEMES]
-    process = command("compare", *schemes, "--workload=hashmap", "--workload=array", *SHORT_OPTIONS)
+    process = command("compare", *schemes, "--workload=transactions", *SHORT_OPTIONS)
     assert process.returncode == 0
     assert max(map(len, (process.stdout + process.stderr).splitlines())) <= 100
 

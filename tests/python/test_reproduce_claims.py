@@ -88,7 +88,7 @@ def test_a_scale_shrinks_what_a_figure_varies_and_the_full_one_does_not():
     assert settings("quick", "figure-11", caches="1MiB/2MiB")["mac_cache.size"] == f"{2**21 // 4}B"
     assert settings("full", "figure-11", caches="1MiB/2MiB")["mac_cache.size"] == "2MiB"
     assert "pub.size" in settings("quick", "figure-8")
-    assert "pub.size" not in settings("full", "figure-8")
+    assert (configure("thoth", "thoth") | settings("full", "figure-8"))["pub.size"] == "64MiB"
 
 
 def test_shrinking_keeps_one_operation_and_adds_no_warm_up():
