@@ -5,12 +5,12 @@
 // A parent hears of growth, and never of its child's new sum. The two come to the same unless the
 // child was replayed, and then the entry stays ahead of it for good, even across a crash.
 //
-// SCUE reads no node when it writes (§V-B), yet a leaf must be verified by its parent (§II-D4). So
-// a leaf that missed is checked under its dummy counter, which no forgery passes but an old copy
-// does, and writes may use it. Its ancestors are asked for right behind it. The deferred check then
-// compares the parent's entry with its sum. Until then the leaf stays on chip and reads of its page
-// wait. If power fails in between, the recovery root or the side tree shows the gap. The paper puts
-// no limit on such leaves; ours is one for each write that the engine admits.
+// A leaf that missed is verified by its parent before a write uses it (§II-D4). Taking §V-B at its
+// word, that a write reads no node, needs shortcut.max_deferred_checks. Such a leaf is then checked
+// under its dummy counter, which no forgery passes but an old copy does, and writes may use it. The
+// deferred check later compares the parent's entry with its sum. Until then the leaf stays on chip
+// and reads of its page wait. If power fails in between, the recovery root or the side tree shows
+// the gap. But an old leaf has by then given an old pad, so this is not the default.
 //
 // Growth waits on chip, without a limit of its own, and goes into the parent before any child is
 // checked against that. So a leaf can be read again while its parent's update is pending.
@@ -36,11 +36,11 @@ const Count shortcut_hashes{policy_section,
 const Count max_deferred_checks{
     policy_section,
     "shortcut.max_deferred_checks",
-    "32",
+    "0",
     "0",
     "4096",
-    "With the shortcut, leaves that writes may use before their parents have vouched for them. A "
-    "write to a further one waits for its ancestors."};
+    "With the shortcut, leaves that writes may use before their parents have vouched for them. "
+    "Above 0, a replayed leaf can make a write reuse a pad before the alarm."};
 const Statistic deferred_checks = policy_section.sum(
     "tree.deferred_checks", "blocks", "Leaves that a write used before their parent had come.");
 const Statistic most_deferred_checks = policy_section.maximum(
@@ -100,8 +100,8 @@ class ShortcutProtocol final : public TreeProtocol {
     slot ? tell_parent(*slot, growth, sealing) : raise_root(root_register);
   }
 
-  // Filling. No node is read on a write's path (§V-B), so writes may use a leaf whose fill lacks
-  // only its parent. Reads go on waiting (§IV-A3).
+  // Filling. With deferred checks, writes may use a leaf whose fill lacks only its parent. Reads go
+  // on waiting (§IV-A3).
 
   [[nodiscard]] bool checks_itself(BlockNumber block) const override { return is_leaf(block); }
 

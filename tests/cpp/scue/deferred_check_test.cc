@@ -1,5 +1,5 @@
-// A write under SCUE uses a leaf before the parent has vouched for it. These tests act inside that
-// window, on 64 leaves under 8 nodes, with one block of each kind in the caches.
+// With deferred checks, a write uses a leaf before the parent has vouched for it. These tests act
+// in that window, on 64 leaves under 8 nodes, with one block of each kind in the caches.
 #include "controller/pencil.h"
 #include "explorer/recorded_run.h"
 #include "journal/journal.h"
@@ -11,8 +11,10 @@ namespace {
 const Settings two_levels = flat_device + no_coalescing + with("tree.min_levels", 1) +
                             with("nvm.capacity", "1MiB") + with("counter_cache.size", 128) +
                             with("tree_cache.size", 128);
-const std::map<std::string, Settings> shortcuts = {
-    {"scue", scue}, {"scue-star", scue_star}, {"scue-agit", scue_agit}};
+const Settings deferring = with("shortcut.max_deferred_checks", 32);
+const std::map<std::string, Settings> shortcuts = {{"scue", scue + deferring},
+                                                   {"scue-star", scue_star + deferring},
+                                                   {"scue-agit", scue_agit + deferring}};
 
 // Leaves page 0's leaf in NVM with a sum of 2, and its parent too. A replay brings back the 1.
 const Script history = one_at_a_time({write(0), read(8 * page), write(1), read(8 * page)});
@@ -82,7 +84,7 @@ TEST(DeferredCheck, ACrashInTheWindowDoesNotHideAReplay) {
 
 // The parent's copy from the same moment makes the leaf's growth look right to the side tree.
 TEST(DeferredCheck, NorDoesReplayingTheParentWithIt) {
-  for (const Settings& scheme : {scue_star, scue_agit}) {
+  for (const Settings& scheme : {scue_star + deferring, scue_agit + deferring}) {
     const Settings machine = two_levels + scheme;
     const RecordedRun earlier(machine, one_at_a_time({write(0), read(8 * page)}));
     const DurableImage old = boot_image(machine + with("boot.journal", earlier.path("journal")));
@@ -95,31 +97,31 @@ TEST(DeferredCheck, NorDoesReplayingTheParentWithIt) {
 }
 
 TEST(DeferredCheck, AForgedLeafWithTheRightSumFailsItsOwnHmac) {
-  const AfterHistory forged(scue, writes_in_a_row(1), "forge");
+  const AfterHistory forged(scue + deferring, writes_in_a_row(1), "forge");
   EXPECT_TRUE(forged.ends_in_the_window());
   EXPECT_EQ(forged["integrity.tree_failures"], 1U);
 }
 
 TEST(DeferredCheck, AReadWaitsForIt) {
-  const AfterHistory reading(scue, writes_in_a_row(1) + Script{read(2)}, "none");
+  const AfterHistory reading(scue + deferring, writes_in_a_row(1) + Script{read(2)}, "none");
   expect_healthy(reading.result());
   EXPECT_FALSE(reading.ends_in_the_window());
 }
 
 TEST(DeferredCheck, AWriteOvertakesAReadThatFetchedItsLeaf) {
-  const AfterHistory both(scue, {read(0), pause(500), write(2)}, "none");
+  const AfterHistory both(scue + deferring, {read(0), pause(500), write(2)}, "none");
   expect_healthy(both.result());
   EXPECT_EQ(both["tree.deferred_checks"], checks_in_history + 1);
 }
 
 TEST(DeferredCheck, ALeafThatIsEvictedMeanwhileIsNotFetchedAgain) {
   const Script script = {write(2), wait(), write(page), wait(), write(3)};
-  const AfterHistory honest(scue, script, "none");
+  const AfterHistory honest(scue + deferring, script, "none");
   expect_healthy(honest.result());
   EXPECT_TRUE(honest.ends_in_the_window());
   // Each of the history's four requests misses, and then pages 0 and 1 do.
   EXPECT_EQ(honest["nvm.reads.counter"], 4 + 2U);
-  EXPECT_EQ(AfterHistory(scue, script, "replay")["integrity.tree_failures"], 1U);
+  EXPECT_EQ(AfterHistory(scue + deferring, script, "replay")["integrity.tree_failures"], 1U);
 }
 
 TEST(DeferredCheck, AnOverflowInTheWindowNeitherFailsItNorHidesAReplay) {
@@ -139,16 +141,19 @@ TEST(DeferredCheck, AnOverflowInTheWindowNeitherFailsItNorHidesAReplay) {
   }
 }
 
-// What a write that waits for no ancestor exposes: block 1's counter is rolled back, and so is used
-// twice.
-TEST(DeferredCheck, AReplayReusesAPadInTheWindowUnlessWritesWaitForTheParent) {
-  const AfterHistory exposed(scue, {write(1)}, "replay");
+// Block 1's counter is rolled back, so a write that does not wait uses it a second time.
+TEST(DeferredCheck, LetsAReplayReuseAPad) {
+  const AfterHistory exposed(scue + deferring, {write(1)}, "replay");
   EXPECT_EQ(exposed["pad.reuses"], 1U);
   EXPECT_TRUE(exposed.ends_in_the_window());
+}
 
-  const AfterHistory waiting(scue + with("shortcut.max_deferred_checks", 0), {write(1)}, "replay");
-  EXPECT_EQ(waiting["integrity.tree_failures"], 1U);
-  EXPECT_FALSE(waiting.ends_in_the_window());
+TEST(DeferredCheck, IsNotTheDefaultSoTheAlarmComesBeforeTheWrite) {
+  for (const Settings& scheme : {scue, scue_star, scue_agit}) {
+    const AfterHistory waiting(scheme, {write(1)}, "replay");
+    EXPECT_EQ(waiting["integrity.tree_failures"], 1U);
+    EXPECT_FALSE(waiting.ends_in_the_window());
+  }
 }
 
 TEST(DeferredCheck, WritesBeyondTheLimitWaitForTheirAncestors) {
@@ -163,7 +168,7 @@ TEST(DeferredCheck, WritesBeyondTheLimitWaitForTheirAncestors) {
 
 // Page 0's only update leaves the PUB while its dirty leaf still awaits the parent.
 TEST(DeferredCheck, APubEvictionFindsTheLeafOnChip) {
-  const Settings settings = two_levels + scue + with("counter_cache.size", "4KiB") +
+  const Settings settings = two_levels + scue + deferring + with("counter_cache.size", "4KiB") +
                             with("policy.counter_persistence", "partial-updates") +
                             with("pub.eviction", "wtbc") + with("pub.size", 256) +
                             with("pcb.share", "0%");
@@ -175,7 +180,7 @@ TEST(DeferredCheck, APubEvictionFindsTheLeafOnChip) {
 }
 
 TEST(DeferredCheck, SurvivesACheckpoint) {
-  Graph graph = driven_machine(two_levels + scue, history + writes_in_a_row(3));
+  Graph graph = driven_machine(two_levels + scue + deferring, history + writes_in_a_row(3));
   slow_ancestors("replay")(graph);
   EmbeddedHost host(graph);
   std::optional<Outcome> outcome;

@@ -41,9 +41,12 @@ TEST(IdleWrite, WithItsLeafAndAncestorsMissing) {
   expect_latency("sit-eager", sit_eager, {}, lookup + fetch + hash + two_hashes);
   expect_latency("sit-plp", sit_plp, {}, lookup + fetch + hash + two_hashes);
   expect_latency("bmf-ideal", bmf_ideal, {}, lookup + fetch + hash + two_hashes);
-  expect_latency("scue", scue, {}, lookup + fetch + hash + one_hash);
-  expect_latency("scue-star", scue_star, {}, lookup + fetch + hash + one_hash + side_tree);
-  expect_latency("scue-agit", scue_agit, {}, lookup + fetch + hash + one_hash + side_tree);
+  const double checked = (nodes + 1) * lookup + fetch + hash;
+  expect_latency("scue", scue, {}, checked + one_hash);
+  expect_latency("scue-star", scue_star, {}, checked + one_hash + side_tree);
+  expect_latency("scue-agit", scue_agit, {}, checked + one_hash + side_tree);
+  expect_latency("deferred", scue + with("shortcut.max_deferred_checks", 1), {},
+                 lookup + fetch + hash + one_hash);
 }
 
 // Fetches side by side hide who waits for which of them.
@@ -55,11 +58,11 @@ TEST(IdleWrite, WithOneFetchAtATime) {
   expect_latency("sit-eager", sit_eager + narrow, {}, branch + two_hashes);
   expect_latency("sit-plp", sit_plp + narrow, {}, branch + two_hashes);
   expect_latency("bmf-ideal", bmf_ideal + narrow, {}, leaf + two_hashes);
-  expect_latency("scue", scue + narrow, {}, leaf + one_hash);
-  expect_latency("scue-star", scue_star + narrow, {}, leaf + one_hash + side_tree);
-  expect_latency("scue-agit", scue_agit + narrow, {}, leaf + one_hash + side_tree);
-  expect_latency("checked first", scue + narrow + with("shortcut.max_deferred_checks", 0), {},
-                 branch + one_hash);
+  expect_latency("scue", scue + narrow, {}, branch + one_hash);
+  const Settings at_once = narrow + with("shortcut.max_deferred_checks", 1);
+  expect_latency("deferred", scue + at_once, {}, leaf + one_hash);
+  expect_latency("scue-star", scue_star + at_once, {}, leaf + one_hash + side_tree);
+  expect_latency("scue-agit", scue_agit + at_once, {}, leaf + one_hash + side_tree);
 }
 
 }  // namespace
