@@ -23,7 +23,7 @@ def main() -> None:
         )
         run, mean = chosen["runs"][1], chosen["means"][1]
         # These follow from an automatic warm-up, and the longer one must have them too.
-        found = ("workload.operations", "placements", "counters.age", "memo.free_epochs")
+        found = ("workload.operations", "placements", "counters.age")
         settings = {key: max(each["config"][key] for each in chosen["runs"]) for key in found}
         settings["workload.warmup"] = 4 * run["warmup"]["operations"]
         longer = secnvm.compare(

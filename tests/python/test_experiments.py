@@ -171,7 +171,7 @@ def test_the_steady_state_experiment_fills_a_row():
     assert (row[0], row[2]) == ("random", "True")
 
 
-def test_free_epochs_are_set_against_a_long_run():
-    settings = {"memo.epoch": 20, "workload.operations": 60}
-    table = output_of("rmcc_ageing.py", "anneal", "--shrink=256", *as_options(settings))
-    assert [line.split()[1] for line in table.splitlines()[2:]] == ["16", "0"]
+def test_rmccs_start_is_set_against_a_long_run():
+    settings = {"memo.epoch": 20, "workload.operations": 600}
+    table = output_of("rmcc_ageing.py", "anneal", *as_options(settings))
+    assert [line.split()[1] for line in table.splitlines()[2:]] == ["in", "apart"]

@@ -60,7 +60,7 @@ SHRUNK = {
 COVERED = {
     r"experiments/benchmark\.py": "test_the_benchmark_has_a_measurement_for_each_target",
     r"experiments/steady_state\.py": "test_the_steady_state_experiment_fills_a_row",
-    r"experiments/rmcc_ageing\.py": "test_free_epochs_are_set_against_a_long_run",
+    r"experiments/rmcc_ageing\.py": "test_rmccs_start_is_set_against_a_long_run",
     r"^secnvm reproduce": "test_every_output_names_the_scale_and_a_second_time_runs_nothing",
     r"experiments/agreement\.py": "test_two_scorecards_agree_but_for_a_changed_verdict",
     r"experiments/champsim\.py": "test_a_trace_written_for_champsim_keeps_its_chain_and_branches",

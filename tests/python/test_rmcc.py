@@ -17,6 +17,7 @@ TINY = {
     "metadata_cache.size": 128,
     "memo.epoch": 500,
     "memo.budget": "20%",
+    "counters.age_spread": 0,
 }
 
 
@@ -73,13 +74,25 @@ def test_the_level_1_table_can_have_a_smaller_budget():
     assert spent({"memo.level1.max_budget": "0%"}) == (True, False)
 
 
-@pytest.mark.parametrize(
-    ("changes", "warning"),
-    [({"counters.age": 0}, "started at zero"), ({"memo.budget": "0%"}, "quick scale")],
-)
-def test_a_result_that_could_mislead_says_so(changes, warning):
+def test_the_quick_machine_says_that_it_is_one():
     brief = {**lengths(100), "workload.warmup": 0}
-    assert any(warning in each for each in run("rmcc", brief | changes)["warnings"])
+    assert any("quick scale" in each for each in run("rmcc", brief)["warnings"])
+
+
+def test_the_counters_start_where_a_long_run_would_bring_them():
+    brief = {"workload.warmup": 2000, "workload.operations": 3000}
+    usual, apart = (run("rmcc", brief | {"counters.age_spread": n})["stats"] for n in ("auto", 0))
+    settled = run("rmcc", brief | {"workload.warmup": 400_000})["stats"]
+    assert usual["memo.hit_rate"] == pytest.approx(settled["memo.hit_rate"], abs=0.02)
+    assert apart["memo.hit_rate"] < settled["memo.hit_rate"] / 2
+
+
+@pytest.mark.parametrize(
+    "changes", [{"memo.update": False}, {"memo.budget": "0%"}, {"memo.free_epochs": 1}]
+)
+def test_but_not_if_no_update_or_free_epochs_are_to_bring_them(changes):
+    brief = {**lengths(10), "counters.age_spread": "auto"}
+    assert run("rmcc", brief | changes)["config"]["counters.age_spread"] == 0
 
 
 def test_a_table_that_is_still_filling_is_not_steady():

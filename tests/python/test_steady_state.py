@@ -194,10 +194,10 @@ def test_placements_share_the_operations_and_are_seeds_of_their_own():
 
 
 def test_a_memoization_table_settles_under_its_real_budget():
-    settings = {"memo.epoch": 200, "memo.budget": "10%", "workload.footprint": "32KiB"}
+    settings = {"memo.epoch": 50, "memo.budget": "10%", "workload.footprint": "32KiB"}
     settings |= {"llc.size": "8KiB", "workload.operations": 2000, "workload.flush": False}
+    settings |= {"counters.age_spread": 0, "placements": 1}
     result = secnvm.run("rmcc", machine="rmcc-quick", workload="random", settings=settings)
-    assert result["config"]["memo.free_epochs"] == 0
     cold = secnvm.run(
         "rmcc", machine="rmcc-quick", workload="random", settings=settings | {"workload.warmup": 0}
     )
@@ -208,7 +208,8 @@ def test_an_automatic_warm_up_ages_the_counters_of_a_table_and_of_its_baseline()
     settings = OPEN | {"memo.epoch": 100, "memo.budget": "10%", "workload.footprint": "256KiB"}
     compared = secnvm.compare(["morphable", "rmcc"], workloads="random", settings=settings)
     assert [run["config"]["counters.age"] for run in compared["runs"]] == [100_000] * 2  # RMCC §V.
-    assert not any("started at zero" in each for each in compared["runs"][1]["warnings"])
+    # Only a table gathers counters: on half of its 16 groups of 8 values.
+    assert [run["config"]["counters.age_spread"] for run in compared["runs"]] == [0, 64]
     assert (
         secnvm.run("morphable", workload="random", settings=settings)["config"]["counters.age"] == 0
     )

@@ -339,7 +339,7 @@ class EncryptionEngine final : public Unit {
     boundary_log_.flush();
     report.add_wait(admission_.waiting(), "requests wait for admission");
     reader_.report(report);
-    if (memoizer_) memoizer_->report(report);
+    if (memoizer_) memoizer_->report();
     for (const Ticket ticket : writes_.keys(Report::waits_named)) {
       const Write& write = writes_.at(ticket);
       report.waits.push_back("a write of " + scheme_.layout.describe(write.block) +

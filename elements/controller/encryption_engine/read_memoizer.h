@@ -66,17 +66,13 @@ class ReadMemoizer {
     return {plan.counters, plan.overflowed};
   }
 
-  void report(Report& report) const {
+  void report() const {
     history_.report(memo_history, tally_);
     memoization_.report_leakage();
     const MemoTable& table = memoization_.table();
     const uint64_t covered =
         census_.blocks_with([&](uint64_t value) { return table.has_in_a_group(value); });
     tally_.raise(memo_coverage, covered / table.values_in_groups());
-    if (!scheme_.counters->aged()) {
-      report.warnings.emplace_back(
-          "All counters started at zero, which flatters memoization; see counters.age.");
-    }
   }
 
   void serialize(Archive& archive) { archive(memoization_, census_, history_, updating_, reads_); }

@@ -13,15 +13,17 @@ const CountOrAuto counter_age{
     always<0>,
     "All counters, a counter tree's too, start at seeded random values whose mean is a few hundred "
     "above this (RMCC, section V). 0 is a new memory. With auto, it is the paper's 100000 where an "
-    "automatic warm-up settles a memoization table, and 0 elsewhere."};
-const Count age_spread{
+    "automatic warm-up is for a memoization table, and 0 elsewhere."};
+const CountOrAuto age_spread{
     policy_section,
     "counters.age_spread",
     "0",
-    "0",
     "1000000",
+    always<0>,
     "Aged counters start within so many values, on which a memoization table starts too, as if it "
-    "had been live while they aged. With 0, they lie between 0 and twice counters.age."};
+    "had been live while they aged. With 0, they lie between 0 and twice counters.age. With auto, "
+    "it is half of a table that has a budget and no free epochs, and 0 elsewhere or in a crash "
+    "run."};
 
 // States that one block goes through under uniformly random writes, as in RMCC §V. Blocks that
 // start in these overflow at their lasting rate from a run's first write on.

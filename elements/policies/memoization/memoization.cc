@@ -29,14 +29,13 @@ const Share memo_level1_max_budget{
     policy_section, "memo.level1.max_budget",
     "100%",         "0%",
     "100%",         "The level-1 table's budget is the smaller of this and memo.budget."};
-const CountOrAuto memo_free_epochs{
-    policy_section,
-    "memo.free_epochs",
-    "0",
-    "1000000",
-    always<0>,
-    "The first so many epochs have no budget to keep. Within a warm-up, they stand in for RMCC's "
-    "ageing, during which its table is live. With auto, only an automatic warm-up has any."};
+const Count memo_free_epochs{policy_section,
+                             "memo.free_epochs",
+                             "0",
+                             "0",
+                             "1000000",
+                             "The first so many epochs have no budget to keep, so that aged "
+                             "counters reach the table sooner."};
 const Count memo_new_group_reads{
     policy_section,
     "memo.new_group_reads",

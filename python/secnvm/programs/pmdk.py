@@ -22,8 +22,9 @@ from secnvm.configuration.quantities import size_bytes, whole_number
 from secnvm.programs.pmdk_build import Work, build_digest, require_tools
 from secnvm.programs.program import Part, Program
 from secnvm.warming import ladder
-from secnvm.warming.lengths import UNAGED, open_keys
-from secnvm.warming.settling import cpu_cache_bytes
+from secnvm.warming.epochs import AGE, SPREAD, settled_spread
+from secnvm.warming.gates import cpu_cache_bytes
+from secnvm.warming.lengths import open_keys
 from secnvm.warming.stages import AUTO
 from secnvm.warming.walk import Progress
 
@@ -79,7 +80,8 @@ class PmdkMap(Program):
             _WARMUP: _warmup(config),
             _OPERATIONS: max(_MEASURED // whole_number(config, "cores"), _FEWEST_MEASURED),
             "placements": 1,  # Each would go through the whole recording again.
-            **UNAGED,
+            AGE: 0,
+            SPREAD: settled_spread(config),
         }
         return {key: str(lengths[key]) for key in open_keys(config)}
 

@@ -61,6 +61,8 @@ _CRAMPED = _sizes("512B", "512B", "1KiB", "512B") | {
     "counters.minor_bits": "4",
     "pcb.share": "0%",
 }
+# A scheme that merges most of its updates would not turn its PUB over in so short a warm-up.
+_FULL_PUB = {"warmup.mode": "functional", "warmup.fill_pub": "true"}
 _EIGHTH = ("8KiB", "16KiB", "32KiB")
 _WHOLE = ("64KiB", "128KiB", "256KiB")
 
@@ -72,7 +74,7 @@ SCALES = {
         screened_points=3,
         leaders=1,
         measuring=Stage(
-            _sizes(*_EIGHTH, "32KiB") | _length(400, 600),
+            _sizes(*_EIGHTH, "32KiB") | _length(400, 600) | _FULL_PUB,
             ("array", "queue", "btree", "hashmap"),
             (1, 2, 3),
         ),
@@ -86,7 +88,7 @@ SCALES = {
         screened_points=16,
         leaders=3,
         measuring=Stage(
-            _sizes(*_WHOLE, "1MiB") | _length(12000, 12000),
+            _sizes(*_WHOLE, "1MiB") | _length(12000, 12000) | _FULL_PUB,
             ("array", "queue", "btree", "hashmap", "rbtree", "ctree"),
             (1, 2, 3, 4, 5),
         ),

@@ -1,31 +1,36 @@
-"""How many epochs a memoization table gets. It is decided before any of them is seen."""
+"""How a memoization table starts, and how many epochs it gets. Both are decided beforehand.
+
+A table that starts apart from aged counters takes thousands of epochs to bring them in, which is
+hours at full size. So the counters start where that ends: experiments/rmcc_ageing.py compares them.
+"""
 
 from secnvm.configuration.config import Config
+from secnvm.configuration.machines import MACHINES
+from secnvm.configuration.model import facts_of
 from secnvm.configuration.quantities import whole_number
 
-FREE_EPOCHS, AGE = "memo.free_epochs", "counters.age"
-
-# At a budget of 1%, an epoch moves about 1/1600 of the paper's footprint into the table.
-_UNAIDED = 2000
-_MOST_UNAIDED_REQUESTS = 5 * 10**7
-_FREE, _AFTER_FREE = 16, 32
-_PAPERS_AGE = 100_000  # RMCC §V.
+AGE, SPREAD = "counters.age", "counters.age_spread"
+PAPERS_AGE = int(MACHINES["rmcc"].settings[AGE])
+_FREE_EPOCHS = "memo.free_epochs"
+_FROM_THE_TABLE, _FROM_APART = 32, 6000
 
 
 def requests_per_epoch(config: Config) -> int:
     return whole_number(config, "memo.epoch") * whole_number(config, "nvm.channels")
 
 
-def ageing_needed(config: Config, given: dict[str, int]) -> dict[str, int]:
-    """Counters that start at zero are all in the table, and would never miss it.
-
-    Free epochs stand in for their ageing, where epochs with a budget would take too long.
-    """
-    age = given.get(AGE, _PAPERS_AGE)
-    too_long = _UNAIDED * requests_per_epoch(config) > _MOST_UNAIDED_REQUESTS
-    return {AGE: age, FREE_EPOCHS: _FREE if too_long and age else 0} | given
+def settled_spread(config: Config) -> int:
+    """Half of the table's values, if updates would have brought the counters into it."""
+    if not facts_of(config).memoizes or whole_number(config, _FREE_EPOCHS):
+        return 0
+    if config["memo.update"] == "false" or config["memo.budget"] == "0%":
+        return 0
+    return max(
+        whole_number(config, "memo.groups") * whole_number(config, "memo.group_size") // 2, 1
+    )
 
 
 def epochs_to_settle(config: Config) -> int:
-    free = whole_number(config, FREE_EPOCHS)
-    return free + _AFTER_FREE if free else _UNAIDED
+    free = whole_number(config, _FREE_EPOCHS)
+    apart = whole_number(config, AGE) and not whole_number(config, SPREAD) and not free
+    return _FROM_APART if apart else free + _FROM_THE_TABLE

@@ -7,7 +7,7 @@ from secnvm.configuration.config import Config, trace_files
 from secnvm.configuration.model import facts_of
 from secnvm.configuration.quantities import whole_number
 from secnvm.warming import ladder, long_traces
-from secnvm.warming.epochs import AGE, FREE_EPOCHS, ageing_needed, requests_per_epoch
+from secnvm.warming.epochs import AGE, PAPERS_AGE, SPREAD, requests_per_epoch, settled_spread
 from secnvm.warming.placements import USUAL, placements_needed
 from secnvm.warming.places import lasting_store
 from secnvm.warming.search import length_until_steady
@@ -18,9 +18,8 @@ from secnvm.warming.walk import Progress, marks_of
 
 _OPERATIONS, _PLACEMENTS = "workload.operations", "placements"
 _SHARED = ("workload.warmup", "trace.warmup", _OPERATIONS, _PLACEMENTS, AGE)
-UNAGED = {AGE: 0, FREE_EPOCHS: 0}
 # Where no warm-up has shown what the workload does.
-_UNSEEN = {"trace.warmup": 0, _OPERATIONS: 10_000, _PLACEMENTS: 1} | UNAGED
+_UNSEEN = {"trace.warmup": 0, _OPERATIONS: 10_000, _PLACEMENTS: 1, AGE: 0, SPREAD: 0}
 _SHORT_WARMUP = 5000  # Thoth §V-A.
 # So many requests give an interval of about 1%. A workload that makes few is not waited for.
 _MEASURED_REQUESTS, _MOST_MEASURED_ACCESSES = 300_000, 5 * 10**7
@@ -30,7 +29,7 @@ _BATCHES = 20
 def open_keys(config: Config) -> list[str]:
     """Those that lengths_of() gives."""
     measured = [] if trace_files(config) else [_OPERATIONS]
-    keys = [warmup_key(config), *measured, _PLACEMENTS, *UNAGED]
+    keys = [warmup_key(config), *measured, _PLACEMENTS, AGE, SPREAD]
     return [key for key in keys if config[key] == AUTO]
 
 
@@ -44,7 +43,7 @@ def needs_a_walk(config: Config) -> bool:
 
 def lengths_of(config: Config, progress: Progress) -> Config:
     """For one scheme by itself."""
-    found = dict(_UNSEEN)
+    found = _UNSEEN | {SPREAD: settled_spread(config)}
     if needs_a_walk(config) and (not trace_files(config) or long_traces.are_long(config)):
         with lasting_store() as store:
             found |= _by_walking(store, config, progress)
@@ -67,21 +66,15 @@ def shared(lengths: Sequence[Config], keys: Collection[str] = _SHARED) -> list[C
 
 
 def _by_walking(store: Store, config: Config, progress: Progress) -> dict[str, int]:
-    def judged(ageing: dict[str, int]) -> Judgement:
-        own = config | {name: str(value) for name, value in ageing.items()}
-        length = length_until_steady(store, own, progress) if is_open else int(config[key])
-        return Judgement(own, marks_of(store, own, length, progress))
-
     key = warmup_key(config)
     is_open = config[key] == AUTO
-    given = {name: int(config[name]) for name in UNAGED if config[name] != AUTO}
-    plain = UNAGED | given
-    ageing = ageing_needed(config, given) if is_open and facts_of(config).memoizes else plain
-    judgement = judged(ageing)
-    # It must be measured neither without a budget, nor before any counter has reached the table.
-    if ageing != plain and not judgement.has_had_its_epochs:
-        ageing, judgement = plain, judged(plain)
-    found = {key: judgement.length} | ageing
+    found = {
+        AGE: PAPERS_AGE if is_open and facts_of(config).memoizes else 0,
+        SPREAD: settled_spread(config),
+    }
+    aged = config | {name: str(value) for name, value in found.items() if config[name] == AUTO}
+    found[key] = length_until_steady(store, aged, progress) if is_open else int(config[key])
+    judgement = Judgement(aged, marks_of(store, aged, found[key], progress))
     if is_open and config[_PLACEMENTS] == AUTO:
         found[_PLACEMENTS] = placements_needed(config)
     if _OPERATIONS in open_keys(config):

@@ -18,7 +18,9 @@ def pub_would_not_matter(
     store: Store, config: Config, judgement: Judgement, progress: Progress
 ) -> bool:
     block = whole_number(config, "block_bytes")
-    blocks = int(size_bytes(config, "pub.size") // block * judgement.pub_turnovers / _TURNOVERS)
+    blocks = int(
+        size_bytes(config, "pub.size") // block * judgement.gates.pub_turnovers / _TURNOVERS
+    )
     if blocks < _FEWEST_BLOCKS:
         return False
     small = config | {"pub.size": f"{blocks * block}B"}

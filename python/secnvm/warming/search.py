@@ -54,10 +54,10 @@ def _climb(walk: Walk, config: Config, cap: float) -> int:
             most = min(cap, judgement.operations_for(_MOST_REQUESTS, _MOST_ACCESSES))
         if not judgement.is_long_enough:
             continue
-        openings = [gate.opens_at for gate in judgement.gates()]
+        openings = [gate.opens_at for gate in judgement.gates.closed()]
         if trace_files(config):  # What the warm-up leaves must be simulated in detail.
             openings = [min(opens_at, most) for opens_at in openings]
         expected = max((opens_at for opens_at in openings if opens_at <= most), default=0)
-        if not expected and (judgement.has_had_its_epochs or not judgement.changes(WAITED_FOR)):
+        if not expected and not judgement.changes(WAITED_FOR):
             break
     return length

@@ -1,72 +1,26 @@
 """Judges a warm-up by what it has counted: whether a longer one would give another result.
 
-Two things must hold. Everything that fills has filled, since rates are level until it has. And the
-last two spans, each of half a doubling, have the same rates.
-
-Full means that a cache has missed 1.25 times its size, that the PUB has turned over twice (the
-first turnover evicts nothing), that counters which start at zero have had the writes for two
-overflows of each page, and that a memoization table has had its epochs. Each of these is a gate.
-One does not count if what fills it is under 0.5% of the work, and one that would not open before
-the cap is reported, and waited for only in a trace. A structure that grows ends the warm-up.
+Two things must hold. Everything that fills has filled, as gates.py tells. And the last two spans,
+each of half a doubling, have the same rates. A gate that would not open before the cap is reported,
+and waited for only in a trace. A structure that grows ends the warm-up.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from secnvm.configuration.config import Config
-from secnvm.configuration.model import ask, facts_of
-from secnvm.configuration.quantities import size_bytes, whole_number
+from secnvm.configuration.model import facts_of
 from secnvm.running.drift import Drift
-from secnvm.warming.epochs import AGE, FREE_EPOCHS, epochs_to_settle, requests_per_epoch
+from secnvm.warming.epochs import epochs_to_settle, requests_per_epoch
+from secnvm.warming.gates import Gates, cpu_cache_bytes, misses_to_fill
+from secnvm.warming.marks import REQUESTS, Mark, Span
 
 # A warm-up goes on until the spans agree within the first. A result is marked beyond the second,
 # so that chance does not mark one that has been made longer for another scheme's sake.
 WAITED_FOR, REPORTED = 0.01, 0.025
-_NEGLIGIBLE = 0.005  # Of a span's weight.
+TOO_SHORT = Drift("warm-up", None, "the warm-up is too short to show a steady state")
 _LEAST_WEIGHT = 50_000
-_INSTRUCTIONS_PER_ACCESS = 2000  # So many take about as long as one access to the NVM.
-_OVERFILL = 1.25  # Lines fall into sets by chance, so the last set fills late.
-_PUB_TURNOVERS = 2
-_OVERFLOWS_OF_A_PAGE = 2
 _GROWTH = 0.02  # Items for each operation.
-_REQUESTS = ("requests.reads", "requests.writes")
-TURNOVERS = "pub_turnovers"
-PUB_FILLED = "pub_filled"  # By warmup.fill_pub, which asks for no second turnover.
-
-
-class Mark(NamedTuple):
-    """What has been counted by a stop. A count that is missing is 0."""
-
-    operations: int
-    counts: dict[str, float]
-
-
-@dataclass(frozen=True)
-class Span:
-    start: Mark
-    end: Mark
-
-    def count(self, *names: str) -> float:
-        return sum(self.end.counts.get(name, 0) - self.start.counts.get(name, 0) for name in names)
-
-    def rate(self, *names: str) -> float:
-        """For each operation of a core."""
-        return self.count(*names) / (self.end.operations - self.start.operations)
-
-    @property
-    def weight(self) -> float:
-        """Its work, in accesses to the NVM."""
-        accesses = self.count("nvm.reads.total", "nvm.writes.total")
-        return accesses + self.count("instructions") / _INSTRUCTIONS_PER_ACCESS
-
-
-class Gate(NamedTuple):
-    """Something that fills, and has not."""
-
-    drift: Drift
-    opens_at: float  # In operations, at the present rate.
 
 
 class Judgement:
@@ -76,6 +30,7 @@ class Judgement:
         self._whole = Span(marks[0], marks[-1])  # The fill does not count.
         middle, start = (_nearest(marks, self.length / ratio) for ratio in (2**0.5, 2))
         self._before, self.last = Span(start, middle), Span(middle, marks[-1])
+        self.gates = Gates(config, self._whole, self.last)
 
     @property
     def has_spans(self) -> bool:
@@ -89,7 +44,7 @@ class Judgement:
     def has_had_its_epochs(self) -> bool:
         """False without a memoization table."""
         needed = epochs_to_settle(self._config) * requests_per_epoch(self._config)
-        return facts_of(self._config).memoizes and self._whole.count(*_REQUESTS) >= needed
+        return facts_of(self._config).memoizes and self._whole.count(*REQUESTS) >= needed
 
     def when_cpu_caches_filled(self) -> "Judgement":
         """Or this one, if they have not."""
@@ -106,18 +61,8 @@ class Judgement:
 
     def operations_for(self, requests: int, accesses: int) -> float:
         """Those that make so many of either, at the latest rates."""
-        by_requests = self.last.rate(*_REQUESTS) / requests
+        by_requests = self.last.rate(*REQUESTS) / requests
         return 1 / max(by_requests, self.last.rate("core.loads", "core.stores") / accesses, 1e-12)
-
-    def gates(self) -> list[Gate]:
-        gates = [self._cache_gate(*cache) for cache in self._caches()]
-        if (facts := facts_of(self._config)).has_pub:
-            gates.append(self._pub_gate())
-        if facts.counters_overflow:
-            gates.append(self._counter_gate())
-        if facts.memoizes:
-            gates.append(self._memo_gate())
-        return [gate for gate in gates if gate]
 
     def growth(self) -> Drift | None:
         if not self.has_spans:
@@ -162,112 +107,15 @@ class Judgement:
         growth = [each] if (each := self.growth()) else []
         if not self.is_long_enough:
             return [*growth, TOO_SHORT]
-        return [*growth, *(gate.drift for gate in self.gates()), *self.changes(REPORTED)]
+        return [*growth, *(gate.drift for gate in self.gates.closed()), *self.changes(REPORTED)]
 
     def remarks(self) -> list[str]:
         """What is not as in a long run, and does not count as drift."""
-        remarks = []
-        facts, free = facts_of(self._config), whole_number(self._config, FREE_EPOCHS)
-        if (
-            self.is_long_enough
-            and facts.has_pub
-            and self._hardly_uses_the_pub
-            and self.pub_turnovers < 1
-        ):
-            remarks.append(
-                f"the PUB has turned over {self.pub_turnovers:.2g} times, "
-                "since the workload hardly uses it"
-            )
-        if self.has_had_its_epochs and free:
-            remarks.append(
-                f"{free} epochs with no budget stand in for the table's ageing, "
-                "which can flatter its hit rate"
-            )
-        return remarks
-
-    @property
-    def pub_turnovers(self) -> float:
-        return self._whole.count(TURNOVERS)
-
-    @property
-    def _hardly_uses_the_pub(self) -> bool:
-        return self._is_negligible(self.last.count("pcb.updates") - self.last.count("pcb.merges"))
-
-    def _caches(self) -> list[tuple[str, int, list[str]]]:
-        """Each with its bytes, and with the counts of what comes into it."""
-        config = self._config
-        channels, kinds = whole_number(config, "nvm.channels"), ("counter", "mac", "tree")
-        caches = []
-        if self._whole.count("l1.hits", "l1.misses"):  # A trace may be taken below them.
-            caches.append(("last-level cache", cpu_cache_bytes(config), ["requests.reads"]))
-        if config["metadata_cache.unified"] == "true":
-            size = channels * size_bytes(config, "metadata_cache.size")
-            return [*caches, ("metadata cache", size, [f"{kind}_cache.misses" for kind in kinds])]
-        for kind in kinds:
-            size = channels * size_bytes(config, f"{kind}_cache.size")
-            caches.append((f"{kind.replace('mac', 'MAC')} cache", size, [f"{kind}_cache.misses"]))
-        return caches
-
-    def _cache_gate(self, name: str, size: int, misses: list[str]) -> Gate | None:
-        if self._is_negligible(self.last.count(*misses)):
-            return None
-        full = misses_to_fill(self._config, size)
-        share = self._whole.count(*misses) / full
-        return self._gate(name, f"the {name} is {share:.0%} full", misses, full)
-
-    def _pub_gate(self) -> Gate | None:
-        if self._hardly_uses_the_pub or self._whole.count(PUB_FILLED):
-            return None
-        text = f"the PUB has turned over {self.pub_turnovers:.2g} times, and needs {_PUB_TURNOVERS}"
-        gate = self._gate(PUB, text, [TURNOVERS], _PUB_TURNOVERS)
-        is_wanted = self._config["pub.prefilled"] == "true"
-        return gate._replace(opens_at=math.inf) if gate and not is_wanted else gate
-
-    def _counter_gate(self) -> Gate | None:
-        """Counters that start at zero re-encrypt nothing until they have been written enough."""
-        if whole_number(self._config, AGE) or self._is_negligible(
-            self.last.count("requests.writes")
-        ):
-            return None
-        if not (distance := ask("warming.overflows", settings=self._config)):
-            return None
-        needed = _OVERFLOWS_OF_A_PAGE * distance * self.last.end.counts["pages_written"]
-        share = self._whole.count("requests.writes") / needed
-        text = f"the counters have had {share:.0%} of the writes that age them"
-        return self._gate("counters", text, ["requests.writes"], needed)
-
-    def _memo_gate(self) -> Gate | None:
-        if self._is_negligible(self.last.count("memo.lookups")):
-            return None
-        epoch, needed = requests_per_epoch(self._config), epochs_to_settle(self._config)
-        epochs = self._whole.count(*_REQUESTS) / epoch
-        text = f"the memoization table has had {epochs:,.0f} of its {needed:,} epochs"
-        return self._gate("memoization table", text, _REQUESTS, needed * epoch)
-
-    def _gate(self, what: str, text: str, names: Sequence[str], needed: float) -> Gate | None:
-        missing, rate = needed - self._whole.count(*names), self.last.rate(*names)
-        if missing <= 0:
-            return None
-        return Gate(
-            Drift(what, missing / needed, text), self.length + missing / rate if rate else math.inf
-        )
-
-    def _is_negligible(self, count: float) -> bool:
-        return count <= _NEGLIGIBLE * self.last.weight
-
-
-PUB = "PUB"
-TOO_SHORT = Drift("warm-up", None, "the warm-up is too short to show a steady state")
-
-
-def cpu_cache_bytes(config: Config) -> int:
-    return size_bytes(config, "llc.size") + whole_number(config, "cores") * size_bytes(
-        config, "l2.size"
-    )
-
-
-def misses_to_fill(config: Config, size: int) -> float:
-    return _OVERFILL * size / whole_number(config, "block_bytes")
+        turnovers = self.gates.pub_turnovers
+        is_idle = facts_of(self._config).has_pub and self.gates.hardly_uses_the_pub
+        if not (self.is_long_enough and is_idle and turnovers < 1):
+            return []
+        return [f"the PUB has turned over {turnovers:.2g} times, since the workload hardly uses it"]
 
 
 def _nearest(marks: Sequence[Mark], operations: float) -> Mark:

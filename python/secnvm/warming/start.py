@@ -9,18 +9,11 @@ from secnvm.configuration.model import ask
 from secnvm.configuration.quantities import whole_number
 from secnvm.running.drift import Drift
 from secnvm.warming import ladder
+from secnvm.warming.gates import PUB, cpu_cache_bytes, misses_to_fill
+from secnvm.warming.marks import PUB_FILLED, Mark, Span
 from secnvm.warming.places import lasting_store, passing_store
 from secnvm.warming.pub_bracket import pub_would_not_matter
-from secnvm.warming.settling import (
-    PUB,
-    PUB_FILLED,
-    TOO_SHORT,
-    Judgement,
-    Mark,
-    Span,
-    cpu_cache_bytes,
-    misses_to_fill,
-)
+from secnvm.warming.settling import TOO_SHORT, Judgement
 from secnvm.warming.stages import AUTO, FILL_PUB, front_end_stage, walk_stage, warmup_key
 from secnvm.warming.store import Entry, Store
 from secnvm.warming.walk import Progress, marks_in, marks_of, walking

@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from secnvm.configuration.config import Config
 from secnvm.configuration.quantities import whole_number
 from secnvm.warming.ladder import stops
-from secnvm.warming.settling import PUB_FILLED, TURNOVERS, Mark
+from secnvm.warming.marks import PUB_FILLED, TURNOVERS, Mark
 from secnvm.warming.stages import front_end_stage, step, walk_stage
 from secnvm.warming.store import Entry, Store, files_of
 from secnvm.warming.stream import Stream

@@ -24,15 +24,13 @@ struct Memoizing {
   Ticket ticket = 0;
 };
 
-TEST(ReadMemoizer, ReportsItsLookupsAndWarnsOfCountersThatStartedAtZero) {
+TEST(ReadMemoizer, ReportsItsLookups) {
   Memoizing rig;
   EXPECT_TRUE(rig.memoizer.look_up(127, false));
   EXPECT_FALSE(rig.memoizer.look_up(128, false));
-  Report report;
-  rig.memoizer.report(report);
+  rig.memoizer.report();
   EXPECT_EQ(rig.tally[engine::memo_history[0].lookups], 2U);
   EXPECT_EQ(rig.tally[engine::memo_history[0].hits], 1U);
-  EXPECT_EQ(report.warnings.size(), 1U);
 }
 
 TEST(ReadMemoizer, APageHasOneUpdateAtATime) {
