@@ -51,7 +51,7 @@ def summary(findings: dict[int, str | None]) -> list[str]:
 
 def main() -> None:
     table = tomllib.loads((SOURCES / "faults.toml").read_text())
-    entries = table["faults"] | table["sound"] | table["uncaught"]
+    entries = table["faults"] | table["sound"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="entries of faults.toml; by default all")
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])

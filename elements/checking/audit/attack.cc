@@ -65,6 +65,20 @@ Changes replay_set(const NvmHistory& nvm, BlockKind target, Random& random) {
   return changes;
 }
 
+// Where the tree is a sum, this may get past it. Then an old data block and MAC have a use too.
+Changes balanced_replay(const NvmHistory& nvm, Random& random) {
+  if (nvm.scheme.tree && nvm.scheme.digests->sums()) {
+    if (Changes tuple = replay_tuple(nvm, BlockKind::counter, random); !tuple.empty()) {
+      Changes changes = roll_both(nvm, tuple.back(), random);
+      if (!changes.empty()) {
+        changes.insert(changes.end(), tuple.begin(), tuple.end() - 1);
+        return changes;
+      }
+    }
+  }
+  return roll_both(nvm, replay(nvm, BlockKind::counter, random).front(), random);
+}
+
 Changes forge(const NvmHistory& nvm, const Attack& attack, Random& random) {
   switch (attack.kind) {
     case Attack::Kind::flip:
@@ -82,7 +96,7 @@ Changes forge(const NvmHistory& nvm, const Attack& attack, Random& random) {
     case Attack::Kind::roll_back:
       return roll_back(nvm, replay(nvm, attack.target, random).front(), random);
     case Attack::Kind::roll_both:
-      return roll_both(nvm, replay(nvm, attack.target, random).front(), random);
+      return balanced_replay(nvm, random);
   }
   return {};
 }
