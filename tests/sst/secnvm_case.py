@@ -58,6 +58,7 @@ STRAINED = {
     "wpq.entries": 16,
     "counters.minor_bits": 3,
     "counters.age": 300,
+    "counters.age_spread": 0,
     "memo.epoch": 200,
     "memo.budget": "100%",
     "memo.new_group_reads": 4,

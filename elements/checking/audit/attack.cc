@@ -67,7 +67,7 @@ Changes replay_set(const NvmHistory& nvm, BlockKind target, Random& random) {
 
 // Where the tree is a sum, this may get past it. Then an old data block and MAC have a use too.
 Changes balanced_replay(const NvmHistory& nvm, Random& random) {
-  if (nvm.scheme.tree && nvm.scheme.digests->sums()) {
+  if (nvm.scheme.can_rebuild_tree() && nvm.scheme.digests->sums()) {
     if (Changes tuple = replay_tuple(nvm, BlockKind::counter, random); !tuple.empty()) {
       Changes changes = roll_both(nvm, tuple.back(), random);
       if (!changes.empty()) {
