@@ -16,6 +16,7 @@ from secnvm.system.checkup import sst_version
 
 PRINT_COUNTERS = "sst.setStatisticLoadLevel(1)\nsst.enableAllStatisticsForAllComponents()\n"
 WRITES = r"^ *([\w-]+)\.\S+\.requests\.writes : Accumulator : Sum.u64 = (\d+)"
+FAR_APART = SPREAD | {"interconnect.latency": "50ns"}  # So that the ranks meet less often.
 
 
 def writes_counted(output):
@@ -86,14 +87,14 @@ class Checkpoints(SecnvmCase):
         self.check_every_scheme(self.restart_exactly)
 
     def test_two_ranks_restart_exactly(self):
-        self.restart_exactly(["thoth"], SPREAD | lengths(8), ranks=2)
+        self.restart_exactly(["thoth"], FAR_APART | lengths(8), ranks=2)
 
     def test_two_threads_restart_exactly(self):
         self.restart_exactly(["thoth"], SPREAD, threads=2)
 
     @unittest.skipIf(sst_version() < (16,), "SST 15 cannot repartition a checkpoint")
     def test_a_restart_may_have_other_ranks_and_threads(self):
-        settings = SPREAD | lengths(4)
+        settings = FAR_APART | lengths(4)
         reference = self.stats("thoth", settings)
         topology = self.topology(graph_of("thoth", settings), 2)
         self.sst("--checkpoint-sim-period=20us", "--stop-at=21us", topology, ranks=2)
