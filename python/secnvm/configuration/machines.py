@@ -147,7 +147,7 @@ MACHINES = {
         "Four cores over DDR4, with aged counters.", f"{RMCC_PAPER}, Table I", _RMCC_MACHINE
     ),
     "rmcc-quick": Preset(
-        "The same at a 256th of the size, so that the memoization tables settle within minutes.",
+        "The same at a 256th of the size, so that thousands of epochs take only minutes.",
         f"{RMCC_PAPER}, Table I, scaled down",
         _QUICK_RMCC_MACHINE,
         "this is a quick scale: footprint, caches and epoch are a 256th of the paper's machine, "
