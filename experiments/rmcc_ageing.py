@@ -30,17 +30,12 @@ def main() -> None:
             numbers = (
                 f"{stats['memo.hit_rate']:.1%}",
                 f"{accesses / requests:.3f}",
+                f"{stats['nvm.writes.total'] / requests:.3f}",
                 f"{stats['time_ns'] / requests:.2f}",
             )
             rows.append([workload, start, length, *numbers])
-    headers = [
-        "workload",
-        "counters start",
-        "warm-up",
-        "hits",
-        "accesses a request",
-        "ns a request",
-    ]
+    headers = ["workload", "counters start", "warm-up", "hits", "accesses", "writes", "ns"]
+    print("The last three columns are for each request.")
     print(tabulate(rows, headers, disable_numparse=True))
 
 

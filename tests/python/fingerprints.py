@@ -32,7 +32,12 @@ SMALL = {
     "mac_cache.size": "2KiB",
     "tree_cache.size": "1KiB",
 }
-AGED = {"block_bytes": 64, "counters.age": 1000, "workload.footprint": "256KiB"}
+AGED = {
+    "block_bytes": 64,
+    "counters.age": 1000,
+    "counters.age_spread": 0,
+    "workload.footprint": "256KiB",
+}
 RUNS = {
     "hashmap": ("hashmap", {}),
     "aged": ("random", AGED | {"workload.operations": 1500, "engine.use_before_verify": True}),

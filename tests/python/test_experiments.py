@@ -174,4 +174,7 @@ def test_the_steady_state_experiment_fills_a_row():
 def test_rmccs_start_is_set_against_a_long_run():
     settings = {"memo.epoch": 20, "workload.operations": 600}
     table = output_of("rmcc_ageing.py", "anneal", *as_options(settings))
-    assert [line.split()[1] for line in table.splitlines()[2:]] == ["in", "apart"]
+    usual, long = (line.split() for line in table.splitlines()[3:])
+    assert (usual[1], long[1]) == ("in", "apart")
+    assert int(usual[-5].replace(",", "")) < int(long[-5].replace(",", ""))
+    assert float(usual[-4].rstrip("%")) > 90

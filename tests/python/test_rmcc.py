@@ -87,6 +87,17 @@ def test_the_counters_start_where_a_long_run_would_bring_them():
     assert apart["memo.hit_rate"] < settled["memo.hit_rate"] / 2
 
 
+def test_a_run_that_is_crashed_starts_there_too():
+    settings = TINY | lengths(50) | {"counters.age_spread": "auto"}
+    options = {"machine": "rmcc-quick", "workload": "random", "settings": settings}
+    crashed = secnvm.crash("rmcc", at="last", as_configured=True, **options)["run"]
+    assert (
+        crashed["stats"]["memo.hit_rate"]
+        == secnvm.run("rmcc", **options)["stats"]["memo.hit_rate"]
+        > 0.9
+    )
+
+
 @pytest.mark.parametrize(
     "changes", [{"memo.update": False}, {"memo.budget": "0%"}, {"memo.free_epochs": 1}]
 )
@@ -106,6 +117,7 @@ def test_memoized_pads_on_nvm_recover_at_every_point(scheme):
     settings = {
         "policy.pad": "memoized",
         "counters.age": 1000,
+        "counters.age_spread": 0,
         "memo.epoch": 20,
         "memo.budget": "100%",
         "memo.new_group_reads": 2,

@@ -15,7 +15,7 @@ from test_random_machines import random_case
 STRAINED = SMALL_MACHINE | {f"{kind}_cache.size": "1KiB" for kind in ("counter", "mac", "tree")}
 STRAINED |= {"counters.minor_bits": 3, "pub.size": "8KiB", "cores": 2, "workload.prefill": "8KiB"}
 STRAINED |= {"memo.epoch": 500, "memo.budget": "50%", "memo.new_group_reads": 4}
-AGED = {"workload": "random", "counters.age": 1000, "block_bytes": 64}
+AGED = {"workload": "random", "counters.age": 1000, "counters.age_spread": 0, "block_bytes": 64}
 
 
 def compared(scheme, machine, settings, operations):
@@ -47,7 +47,11 @@ def test_the_walk_equals_it_in_a_random_mix(number):
         ("plp-o3", "standin-gcc", {"core.persistency": "epoch", "workload.hot_set": "64KiB"}),
         ("scue", "queue", {}),
         ("secpm", "array", {}),
-        ("rmcc", "random", {"counters.age": 1000, "block_bytes": 64, "memo.epoch": 1000}),
+        (
+            "rmcc",
+            "random",
+            {"counters.age": 1000, "counters.age_spread": 0, "block_bytes": 64, "memo.epoch": 1000},
+        ),
     ],
 )
 def test_it_is_within_a_percent_of_a_detailed_warm_up(scheme, workload, changes):

@@ -28,6 +28,11 @@ class Prospero(StockCase):
         self.expect_warnings(outcome, NO_FLUSH, NO_DATA)
         self.assertIn("up to 64 blocks", "".join(outcome["warnings"]))
 
+    def test_rmccs_counters_start_in_its_table(self):
+        rmcc = (SCHEME, '"rmcc", settings={"block_bytes": 64, "counters.age": 100000}')
+        stats = self.outcome(*self.topology_with("", rmcc, lines=20))["stats"]
+        self.assertEqual(stats["memo.hits"], 20)
+
     def test_it_says_where_its_metadata_is(self):
         small = (SCHEME, SCHEME.replace("}", ', "nvm.capacity": "1MiB"}'))
         done = self.sst(*self.topology_with("", small, lines=1))

@@ -22,8 +22,7 @@ const CountOrAuto age_spread{
     always<0>,
     "Aged counters start within so many values, on which a memoization table starts too, as if it "
     "had been live while they aged. With 0, they lie between 0 and twice counters.age. With auto, "
-    "it is half of a table that has a budget and no free epochs, and 0 elsewhere or in a crash "
-    "run."};
+    "it is half of a table that has a budget and no free epochs, and 0 elsewhere."};
 
 // States that one block goes through under uniformly random writes, as in RMCC §V. Blocks that
 // start in these overflow at their lasting rate from a run's first write on.

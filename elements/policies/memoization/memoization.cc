@@ -217,7 +217,7 @@ void Memoization::carry_out(const Plan& plan) {
   budget_ -= covered;
   budget_ran_out_ |= plan.fell_back || covered < plan.cost;
   observe(plan.value);
-  // The free epochs stand for a long ageing, whose overflows would be spread over many more.
+  // Free epochs crowd together the overflows that a budget would spread over many more.
   if (epoch_ > free_epochs_ && watch_.count_overflow(plan.overflow_accesses)) {
     tally_.add(statistics_.pauses);
   }

@@ -32,21 +32,21 @@ _OPERATIONS = 70
 _RECORDED = 35
 _LONG_RUN = 50_000  # Commits. The user has chosen such a length, and would wait for each try.
 # Each is tried only if those before it leave a mechanism idle. None changes a scheme's formats.
-_AGED = {"counters.age": "1000"}
+AGED = {"counters.age": "1000", "counters.age_spread": "0"}  # Apart from a memoization table.
 _SCATTERED = {"page_size": "4KiB"}
 _SMALL_HEAP = {"workload.footprint": "256KiB"}
 _LONGER = {"workload.operations": str(4 * _OPERATIONS)}
 _TINY_CACHES = {"counter_cache": 2, "tree_cache": 2, "metadata_cache": 4}
 _STEPS: tuple[tuple[Config, dict[str, int]], ...] = (
     ({}, {}),
-    (_AGED, {}),
+    (AGED, {}),
     ({}, _TINY_CACHES),
-    (_AGED | _SCATTERED, {}),
-    (_AGED | _SCATTERED, _TINY_CACHES),
-    (_AGED | _SMALL_HEAP, _TINY_CACHES),
+    (AGED | _SCATTERED, {}),
+    (AGED | _SCATTERED, _TINY_CACHES),
+    (AGED | _SMALL_HEAP, _TINY_CACHES),
     (_LONGER, {}),
-    (_LONGER | _AGED | _SCATTERED, _TINY_CACHES),
-    (_LONGER | _AGED | _SMALL_HEAP, _TINY_CACHES),
+    (_LONGER | AGED | _SCATTERED, _TINY_CACHES),
+    (_LONGER | AGED | _SMALL_HEAP, _TINY_CACHES),
 )
 
 

@@ -14,6 +14,7 @@ from secnvm.checks.examining import (
     crash,
 )
 from secnvm.checks.replays import command_for
+from secnvm.checks.straining import AGED
 from secnvm.configuration.channels import channels_keys
 from secnvm.configuration.config import Config
 from secnvm.configuration.definitions import Machine, Scheme
@@ -75,7 +76,7 @@ BENCHES = (
     Bench(
         "two channels, aged",
         "array",
-        {"block_bytes": "64", "nvm.channels": "2", "counters.age": "1000"},
+        {"block_bytes": "64", "nvm.channels": "2"} | AGED,
         points=600,
         attacked=True,
     ),
@@ -84,7 +85,8 @@ BENCHES = (
         "large items, aged",
         "array",
         _ONE_CORE_64
-        | {"workload.transaction_size": "1KiB", "counters.age": "1000"}
+        | {"workload.transaction_size": "1KiB"}
+        | AGED
         | {"workload.operations": "200", "workload.warmup": "0"}
         | {"counter_cache.size": "256B", "tree_cache.size": "512B"},
         points=30,

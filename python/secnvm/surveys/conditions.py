@@ -43,8 +43,6 @@ class Stage:
 
 @dataclass(frozen=True)
 class Scale:
-    """A PUB is small enough to turn over within its stage's warm-up."""
-
     label: str
     screening: Stage  # Every mix. No other stage has its seed.
     screened_points: int  # Crash points in each of those runs.

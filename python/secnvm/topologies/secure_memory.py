@@ -23,6 +23,7 @@ import sst  # type: ignore[import-not-found]
 
 from secnvm.configuration.config import Config, Settings, Traces, trace_files
 from secnvm.configuration.definitions import DevicePath, Named, Scheme, equipped
+from secnvm.configuration.model import canonical
 from secnvm.configuration.presets import DEFAULT_MACHINE
 from secnvm.configuration.quantities import size_bytes, whole_number
 from secnvm.configuration.settings import chosen_keys
@@ -47,6 +48,7 @@ from secnvm.topologies.topology import (
     warm_graph,
 )
 from secnvm.topologies.whole_flushes import refuse_whole_flushes
+from secnvm.warming.epochs import with_spread
 
 
 class SecureMemory:
@@ -58,7 +60,7 @@ class SecureMemory:
     def __init__(
         self, config: Config, own: Config, fed: bool, outcome_file: str | os.PathLike[str]
     ) -> None:
-        graph = warm_graph(config, "ariel") if fed else build_graph(config)
+        graph = warm_graph(config, "ariel") if fed else build_graph(with_spread(canonical(config)))
         below = with_a_controller_per_channel(graph, "ariel" if fed else "foreign", own)
         self.components = add_units(below, outcome_file)
         self.controllers = [

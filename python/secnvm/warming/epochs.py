@@ -8,6 +8,7 @@ from secnvm.configuration.config import Config
 from secnvm.configuration.machines import MACHINES
 from secnvm.configuration.model import facts_of
 from secnvm.configuration.quantities import whole_number
+from secnvm.warming.stages import AUTO
 
 AGE, SPREAD = "counters.age", "counters.age_spread"
 PAPERS_AGE = int(MACHINES["rmcc"].settings[AGE])
@@ -21,16 +22,22 @@ def requests_per_epoch(config: Config) -> int:
 
 def settled_spread(config: Config) -> int:
     """Half of the table's values, if updates would have brought the counters into it."""
-    if not facts_of(config).memoizes or whole_number(config, _FREE_EPOCHS):
+    if not _has_updates(config) or whole_number(config, _FREE_EPOCHS):
         return 0
-    if config["memo.update"] == "false" or config["memo.budget"] == "0%":
-        return 0
-    return max(
-        whole_number(config, "memo.groups") * whole_number(config, "memo.group_size") // 2, 1
-    )
+    values = whole_number(config, "memo.groups") * whole_number(config, "memo.group_size")
+    return max(values // 2, 1)
+
+
+def with_spread(config: Config) -> Config:
+    return config | {SPREAD: str(settled_spread(config))} if config[SPREAD] == AUTO else config
 
 
 def epochs_to_settle(config: Config) -> int:
     free = whole_number(config, _FREE_EPOCHS)
     apart = whole_number(config, AGE) and not whole_number(config, SPREAD) and not free
-    return _FROM_APART if apart else free + _FROM_THE_TABLE
+    return _FROM_APART if apart and _has_updates(config) else free + _FROM_THE_TABLE
+
+
+def _has_updates(config: Config) -> bool:
+    allowed = config["memo.update"] == "true" and config["memo.budget"] != "0%"
+    return allowed and facts_of(config).memoizes

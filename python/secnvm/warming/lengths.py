@@ -19,7 +19,7 @@ from secnvm.warming.walk import Progress, marks_of
 _OPERATIONS, _PLACEMENTS = "workload.operations", "placements"
 _SHARED = ("workload.warmup", "trace.warmup", _OPERATIONS, _PLACEMENTS, AGE)
 # Where no warm-up has shown what the workload does.
-_UNSEEN = {"trace.warmup": 0, _OPERATIONS: 10_000, _PLACEMENTS: 1, AGE: 0, SPREAD: 0}
+_UNSEEN = {"trace.warmup": 0, _OPERATIONS: 10_000, _PLACEMENTS: 1, AGE: 0}
 _SHORT_WARMUP = 5000  # Thoth §V-A.
 # So many requests give an interval of about 1%. A workload that makes few is not waited for.
 _MEASURED_REQUESTS, _MOST_MEASURED_ACCESSES = 300_000, 5 * 10**7
@@ -54,6 +54,7 @@ def short_lengths(config: Config) -> Config:
     """For a run whose numbers are not the point, such as one that is crashed."""
     operations = _UNSEEN[_OPERATIONS] if config[_OPERATIONS] == AUTO else int(config[_OPERATIONS])
     found = _UNSEEN | {"workload.warmup": min(operations, _SHORT_WARMUP)}
+    found[SPREAD] = settled_spread(config)
     return {key: str(found[key]) for key in open_keys(config)}
 
 

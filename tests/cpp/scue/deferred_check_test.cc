@@ -148,6 +148,7 @@ TEST(DeferredCheck, LetsAReplayReuseAPad) {
   EXPECT_TRUE(exposed.ends_in_the_window());
 }
 
+// The model runs on after an alarm, where hardware would halt, so the order is what counts.
 TEST(DeferredCheck, IsNotTheDefaultSoTheAlarmComesBeforeTheWrite) {
   for (const Settings& scheme : {scue, scue_star, scue_agit}) {
     const AfterHistory waiting(scheme, {write(1)}, "replay");
