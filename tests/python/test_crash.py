@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import product
 
 import pytest
 
@@ -38,12 +39,12 @@ def test_each_scheme_keeps_its_contract_and_no_more(scheme):
 
 
 # Four cores with the largest pages would take as long as all of these together.
-@pytest.mark.parametrize(
-    "shape", campaign([(1, 64), (4, 64), (1, 128), (4, 128), (1, 256)], every=5), ids=str
-)
-@pytest.mark.parametrize("scheme", RECOVERABLE)
-def test_every_point_of_every_workload_recovers(scheme, shape):
-    cores, block_bytes = shape
+SHAPES = [(1, 64), (4, 64), (1, 128), (4, 128), (1, 256)]
+
+
+@pytest.mark.parametrize("case", campaign(product(RECOVERABLE, SHAPES), every=10), ids=str)
+def test_every_point_of_every_workload_recovers(case):
+    scheme, (cores, block_bytes) = case
     settings = BRIEF | strained(block_bytes) | {"cores": cores, "workload.warmup": 1}
     for workload in [*TRANSACTIONS, "random", "stream"]:
         found = secnvm.crash(

@@ -51,9 +51,9 @@ STRAINED = PROBED | {
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
-    """Each plug-in's file, by name."""
-    folder = tmp_path_factory.mktemp("plug ins")
+def built():
+    """Each plug-in's file, by name. They are kept, so only what has changed is compiled."""
+    folder = ROOT / "build" / "plug ins"
     where = f"-Dsecnvm_DIR={secnvm.cmake_dir()}"
     names = ["probes", "faulty", "keep_tree", "stride", "append_log"]
     names += ["logging_protocol", "outside"]

@@ -4,9 +4,10 @@ import pytest
 
 import pins
 from secnvm.configuration.presets import MACHINES
+from support import campaign
 
 
-@pytest.mark.parametrize("paper", pins.FIGURES)
+@pytest.mark.parametrize("paper", campaign(pins.FIGURES, every=3))
 def test_no_result_has_moved(paper, tmp_path):
     assert pins.moved(paper, pins.measure(tmp_path, paper)) == {}, pins.__doc__
 

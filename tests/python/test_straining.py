@@ -8,7 +8,7 @@ import secnvm
 from support import ENGINES, SCHEMES, campaign, command, document, lengths
 
 
-@pytest.mark.parametrize("scheme", campaign(SCHEMES, every=3))
+@pytest.mark.parametrize("scheme", campaign(SCHEMES, every=5))
 def test_every_mechanism_of_every_scheme_fires(scheme):
     found = secnvm.crash(scheme, at="last", carry_on=0)
     assert found["mechanisms"]

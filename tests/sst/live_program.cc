@@ -32,6 +32,8 @@ int main(int argc, char** argv) {
     send(ARIEL_FLUSHLINE_INSTRUCTION, flush);
     send(ARIEL_FENCE_INSTRUCTION);
   }
+  // Ariel takes a child that is gone before its first look for one that failed to start.
+  while (shared.getTunnel()->getCycles() == 0) usleep(1000);
   const std::string ending = argc > 2 ? argv[2] : "";
   if (ending == "killed") {
     send(ARIEL_START_INSTRUCTION);  // Ariel blocks until the instruction's end.

@@ -9,6 +9,9 @@ from functools import cache
 
 from secnvm_case import ROOT, SecnvmCase, execute
 
+from secnvm.system.checkup import sst_version
+from secnvm.system.digests import digest_of
+
 ARIEL = ("--engine=sst", "--frontend=ariel")
 EXPERIMENTS = ROOT / "experiments"
 READ, WRITE, ACKNOWLEDGED = range(3)
@@ -42,11 +45,12 @@ class StockCase(SecnvmCase):
         return self.folder / name
 
     def compiled(self, source, name, *options):
-        """A source in this folder, built against SST's headers unless an earlier test has."""
-        source, built = ROOT / "tests" / "sst" / source, self.folder.parent / name
+        """A source in this folder, built against SST's headers unless an earlier run has."""
+        source, headers = ROOT / "tests" / "sst" / source, sst_config("--includedir")
+        built = ROOT / "build" / "sst-programs" / digest_of(headers, sst_version(), options) / name
         if not built.exists() or built.stat().st_mtime < source.stat().st_mtime:
-            headers = f"-I{sst_config('--includedir')}"
-            command = ["c++", "-std=c++17", headers, source, "-o", built, *options]
+            built.parent.mkdir(parents=True, exist_ok=True)
+            command = ["c++", "-std=c++17", f"-I{headers}", source, "-o", built, *options]
             self.expect_status(execute(command), 0)
         return built
 
