@@ -72,6 +72,7 @@ def test_a_mac_without_a_counter_misses_the_replay_of_one_block():
             assert total(rows, "missed", when=when, kind=kind) == 0
 
 
+@pytest.mark.long
 def test_synergy_repairs_every_flipped_bit():
     # Counters that overflow, so that re-encryption has to keep the parity up too.
     rows = attacks("synergy", **{"policy.counters": "split", "counters.minor_bits": 2})
@@ -105,6 +106,7 @@ def test_what_could_not_be_tried_is_named(trace):
     assert " splice/replay/replay-set of tree while off" in warning
 
 
+@pytest.mark.long
 def test_blocks_that_only_a_reencryption_wrote_are_read_back(tmp_path):
     (tmp_path / "hot").write_text("W 0x0\nF 0x0\nS\n" * 4)
     settings = {"counters.minor_bits": 2, "counter_cache.size": 128, "mac_cache.size": 128}

@@ -60,6 +60,7 @@ def test_the_queues_merge_rate_is_the_programs():
     assert stats["wpq.merge_rate"] == stats["wpq.merges"] / stats["wpq.blocks"] > 0
 
 
+@pytest.mark.long
 def test_they_are_shown_and_drawn_apart(tmp_path):
     words = as_options(OVERFLOWING)
     words += ["--scheme=insecure", "--scheme=encrypted", "--workload=atomic", f"--plots={tmp_path}"]

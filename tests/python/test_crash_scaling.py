@@ -103,6 +103,7 @@ def test_a_sample_finds_the_one_overflow_of_a_run(tmp_path, monkeypatch):
         ("write-back", {}),
     ],
 )
+@pytest.mark.long
 def test_any_number_of_workers_finds_the_same(scheme, options, monkeypatch):
     def found_by(workers):
         monkeypatch.setenv(CRASH_WORKERS, str(workers))
@@ -169,6 +170,7 @@ def test_a_sweeps_worker_explores_alone(monkeypatch):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.long
 def test_an_interrupt_ends_every_worker(tmp_path, number):
     with interrupted(tmp_path, *LONG, number=number, **{CRASH_WORKERS: "3"}):
         wait_until(lambda: len(processes_in(tmp_path)) == 1 + 3)

@@ -96,6 +96,7 @@ def test_check_bits_need_pins_though_the_macs_have_blocks():
     assert promised("triad", check_bits="co-located").spare_pins
 
 
+@pytest.mark.long
 def test_a_plugins_mac_is_asked_where_it_lies(tmp_path):
     (tmp_path / "movable.cc").write_text(PLUGIN)
     (tmp_path / "CMakeLists.txt").write_text(PROJECT)

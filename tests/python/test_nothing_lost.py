@@ -244,6 +244,7 @@ def test_a_foreign_file_is_spared_even_in_a_folder_of_ours(name, used_before):
     assert foreign.read_text() == "# Scorecard\n"
 
 
+@pytest.mark.long
 def test_a_reproduction_replaces_its_own_files_and_no_other_figure():
     unrelated = file("out/thoth-notes.pdf")
     files = one_figure("out")["files"]

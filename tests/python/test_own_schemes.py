@@ -98,6 +98,7 @@ def test_a_sweep_reuses_by_configuration_and_not_by_name(write, tmp_path):
     assert secnvm.sweep(grid, "out", jobs=1)["ran"] == 1
 
 
+@pytest.mark.long
 def test_a_reproduction_draws_it_beside_the_papers_own():
     mine = Scheme("mine", base="secpm-no-cwr")
     scorecard = secnvm.reproduce("secpm", scale="smoke", figures="15", schemes=mine, jobs=1)

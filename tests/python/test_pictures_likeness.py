@@ -47,6 +47,7 @@ def test_a_varied_policy_changes_the_guarantees_along_a_line():
     assert "a tree" not in note_of(drawn(source, "time", None, {"policy.tree": "none"}))
 
 
+@pytest.mark.long
 def test_the_note_fits_with_every_scheme():
     comparison = secnvm.compare(SCHEMES, settings=SHORT | {"cores": 1, "workload.operations": 2})
     assert collisions(drawn(comparison, "speedup")) == []

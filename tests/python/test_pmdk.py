@@ -74,6 +74,7 @@ def test_lengths_are_exact_and_a_recording_serves_again():
     assert stored() == before
 
 
+@pytest.mark.long
 def test_another_store_and_environment_give_the_same_numbers(tmp_path, monkeypatch):
     first = run("anubis", cores=1)["stats"]
     monkeypatch.setenv("SECNVM_CACHE", str(tmp_path / ("long" * 30)))

@@ -58,6 +58,7 @@ def test_each_picture_refers_only_to_its_own_ids(page):
     assert set(found) == {True}
 
 
+@pytest.mark.long
 def test_it_fits_a_phone_and_its_numbers_open_on_a_click_and_in_print(page):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     first, second = page.locator("details").all()[:2]

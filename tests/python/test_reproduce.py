@@ -41,6 +41,7 @@ def scorecard(out):
     return document(*FIGURE, f"--out={out}")
 
 
+@pytest.mark.long
 def test_a_claim_is_what_separate_runs_give(scorecard):
     def slowdown(seed, workload):
         settings = SMOKE | OWN[workload] | {"seed": seed}

@@ -134,6 +134,7 @@ def test_memoized_pads_on_nvm_recover_at_every_point(scheme):
 
 
 @pytest.mark.parametrize("scheme", ["sgx", "sc64", "morphable", "rmcc"])
+@pytest.mark.long
 def test_aged_counters_hide_no_attack(scheme):
     settings = TINY | {**lengths(300), "workload.warmup": 0, "nvm.capacity": "4MiB"}
     settings |= {"workload.store_share": "50%"}

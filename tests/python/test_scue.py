@@ -60,6 +60,7 @@ def test_a_leaf_that_is_signed_beside_its_data_saves_a_hash_and_still_recovers()
 
 
 @pytest.mark.parametrize("scheme", ["scue", "scue-star", "scue-agit"])
+@pytest.mark.long
 def test_no_attack_gets_through_while_writes_run_ahead_of_their_checks(scheme):
     # One fetch at a time brings a leaf long before its ancestors.
     settings = STRAINED | {"metadata_cache.max_misses": 1, "shortcut.max_deferred_checks": 32}

@@ -94,6 +94,7 @@ def test_a_structure_that_grows_is_not_waited_for_and_keeps_its_room():
     assert (result["stats"]["workload.inserts"], result["stats"]["workload.deletes"]) == (2400, 0)
 
 
+@pytest.mark.long
 def test_counters_that_overflow_often_are_aged_first():
     """Morphable counters overflow after some writes to each block. Until then rates are level."""
     settings = OPEN | {"workload.footprint": "5MiB", "workload.operations": 100}
@@ -155,6 +156,7 @@ def test_schemes_that_are_compared_get_the_longest_length(tmp_path):
     assert (swept["ran"], secnvm.sweep(grid, tmp_path)["ran"]) == (2, 0)
 
 
+@pytest.mark.long
 def test_runs_of_one_workload_measure_as_many_operations(tmp_path):
     settings = SMALL_MACHINE | {"workload": "random", "placements": 1, "workload.warmup": 4096}
     grid = {
@@ -167,6 +169,7 @@ def test_runs_of_one_workload_measure_as_many_operations(tmp_path):
     assert reading["requests.reads"] >= 20 * 10_000
 
 
+@pytest.mark.long
 def test_runs_of_one_workload_have_counters_of_one_age(tmp_path):
     settings = OPEN | {"workload": "random", "memo.epoch": 50, "workload.footprint": "256KiB"}
     grid = {"schemes": ["morphable"], "set": settings, "vary": {"policy.pad": ["aes", "memoized"]}}
@@ -235,6 +238,7 @@ def test_a_long_trace_warms_on_a_leading_part_of_itself(tmp_path):
     assert result["config"]["placements"] == 1  # Its addresses are physical.
 
 
+@pytest.mark.long
 def test_a_trace_that_cannot_fill_a_cache_warms_on_all_that_it_may(tmp_path):
     trace = tmp_path / "stream"
     trace.write_text("".join(f"R {at << 7:#x}\n" for at in range(1 << 20)))

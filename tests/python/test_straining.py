@@ -56,6 +56,7 @@ def test_a_pass_that_left_a_mechanism_untried_says_so():
     assert "Strained" not in process.stdout
 
 
+@pytest.mark.long
 def test_sizes_that_the_user_set_are_kept_and_the_others_are_printed(tmp_path):
     machine = tmp_path / "mine.toml"
     machine.write_text('base = "scue"\n[set]\n"l2.size" = "512KiB"\n')  # As its base has it.
@@ -106,6 +107,7 @@ def test_each_choice_that_voids_a_contract_fails_with_no_options(scheme, key, ch
     assert f"First failure, at point {found['first_failure']['point']}," in again.stdout
 
 
+@pytest.mark.long
 def test_a_program_that_never_flushes_is_made_to_write():
     assert secnvm.crash("write-back", workload="pagerank", points=40)["failures"] > 0
     assert secnvm.attack("insecure", workload="pagerank", tries=1)["missed"] > 0

@@ -100,6 +100,7 @@ def serial(tmp_path_factory):
     return tables(folder / "out")
 
 
+@pytest.mark.long
 def test_a_killed_sweep_resumes_on_two_workers_to_the_same_tables(tmp_path, serial):
     with sweeping(tmp_path, SEEDS, "--jobs=1") as process:
         until(lambda: any(tmp_path.glob("out/runs/*.json")))
@@ -209,6 +210,7 @@ def test_by_default_each_rank_of_a_run_gets_a_core(monkeypatch, cores, ranks, wo
 
 @needs_sst
 @needs_mpi
+@pytest.mark.long
 def test_runs_on_two_sst_ranks_work_inside_an_mpi_sweep(tmp_path, serial):
     two_seeds = SEEDS.replace(str(list(range(12))), "[0, 1]")
     with sweeping(tmp_path, ON_SST + two_seeds, "--json", launcher=MPIRUN) as process:

@@ -40,6 +40,7 @@ def test_a_stored_warm_up_gives_the_statistics_of_a_fresh_one(store):
     assert store.stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.long
 def test_so_does_one_that_goes_on_from_a_shorter_one(store):
     stats(workload__warmup=2048, workload__operations="auto", placements=1)
     assert entries(store, "walk")

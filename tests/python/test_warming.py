@@ -128,6 +128,7 @@ def test_a_scheme_that_cannot_recover_has_lost_what_the_warm_up_left_on_chip():
 
 
 @pytest.mark.parametrize("scheme", ["thoth", "rmcc"])
+@pytest.mark.long
 def test_attacks_after_the_hand_over_are_caught(scheme):
     found = secnvm.attack(scheme, workload="hashmap", settings=WARM, tries=1)
     assert sum(row["detected"] for row in found["attacks"]) > 0
