@@ -7,7 +7,14 @@ from secnvm.configuration.config import Config, trace_files
 from secnvm.configuration.model import facts_of
 from secnvm.configuration.quantities import whole_number
 from secnvm.warming import ladder, long_traces
-from secnvm.warming.epochs import AGE, PAPERS_AGE, SPREAD, requests_per_epoch, settled_spread
+from secnvm.warming.epochs import (
+    AGE,
+    PAPERS_AGE,
+    SPREAD,
+    requests_per_epoch,
+    settled_spread,
+    with_spread,
+)
 from secnvm.warming.placements import USUAL, placements_needed
 from secnvm.warming.places import lasting_store
 from secnvm.warming.search import length_until_steady
@@ -46,7 +53,7 @@ def lengths_of(config: Config, progress: Progress) -> Config:
     found = _UNSEEN | {SPREAD: settled_spread(config)}
     if needs_a_walk(config) and (not trace_files(config) or long_traces.are_long(config)):
         with lasting_store() as store:
-            found |= _by_walking(store, config, progress)
+            found |= _by_walking(store, with_spread(config), progress)
     return {key: str(found[key]) for key in open_keys(config)}
 
 
@@ -69,11 +76,8 @@ def shared(lengths: Sequence[Config], keys: Collection[str] = _SHARED) -> list[C
 def _by_walking(store: Store, config: Config, progress: Progress) -> dict[str, int]:
     key = warmup_key(config)
     is_open = config[key] == AUTO
-    found = {
-        AGE: PAPERS_AGE if is_open and facts_of(config).memoizes else 0,
-        SPREAD: settled_spread(config),
-    }
-    aged = config | {name: str(value) for name, value in found.items() if config[name] == AUTO}
+    found = {AGE: PAPERS_AGE if is_open and facts_of(config).memoizes else 0}
+    aged = config | {AGE: str(found[AGE])} if config[AGE] == AUTO else config
     found[key] = length_until_steady(store, aged, progress) if is_open else int(config[key])
     judgement = Judgement(aged, marks_of(store, aged, found[key], progress))
     if is_open and config[_PLACEMENTS] == AUTO:
